@@ -2,7 +2,7 @@
 
     python experiments/train_evaluations.py FOLDER
 
-It writes tuned.json and neural.json, which are shipped in jaxcheckers/agents/trained/. Neither
+It writes tuned.json and neural.json, which are shipped in jaxcheckers/evaluation/trained/. Neither
 meets the paper's evaluation in training. Run again, it resumes from its checkpoints in FOLDER.
 """
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from jaxcheckers.disk.output import PathLike, check_writable, writing
-from jaxcheckers.errors import one_of
+from jaxcheckers.support.errors import one_of
+from jaxcheckers.support.writing import PathLike, check_writable, writing
 
 # Okabe and Ito's palette, which stays distinct without colour vision. Markers differ as well.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")

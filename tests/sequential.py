@@ -10,12 +10,12 @@ import math
 import jax
 import numpy as np
 
-from jaxcheckers import draws
 from jaxcheckers.game import actions
 from jaxcheckers.game.diagram import from_words
-from jaxcheckers.rollout.hardware import Hardware
-from jaxcheckers.studies.learn import course_for
-from jaxcheckers.studies.learn_settings import Run
+from jaxcheckers.learning.config import Run
+from jaxcheckers.learning.learn import course_for
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.support import rng
 from tests import reference
 
 NAMES = ("men", "kings", "subgraph", "rank")
@@ -34,11 +34,11 @@ def set_ups(network, learner, **settings):
             army = getattr(start, colour)
             position[colour] = {"men": army.men, "kings": army.kings, "edges": army.edges}
             position[colour] |= dataclasses.asdict(army.variant)
-        yield reference.Game.of(position), draws.Key(*(word[n : n + 1] for word in games.key))
+        yield reference.Game.of(position), rng.Key(*(word[n : n + 1] for word in games.key))
 
 
 def below(key, number, limit):
-    return int(draws.below(key, number, np.uint32(limit))[0])
+    return int(rng.below(key, number, np.uint32(limit))[0])
 
 
 def in_order(choices):
@@ -116,7 +116,7 @@ def turns(game, key, side, depths, weights, epsilon):
     ply = 0
     while not game.over():
         if learning := game.turn == side:
-            explores = int(draws.bits(key, 1 << 30 | ply << 5)[0]) >> 8 < epsilon * 2**24
+            explores = int(rng.bits(key, 1 << 30 | ply << 5)[0]) >> 8 < epsilon * 2**24
             action, found = choose(game, key, ply, depths[0], weights, explores)
         else:
             action, found = choose(game, key, ply, depths[1], PAPER, False)

@@ -7,8 +7,8 @@ import jax
 import numpy as np
 
 import jaxcheckers as jc
+from jaxcheckers.game import movegen
 from jaxcheckers.game.diagram import as_diagram, to_columns
-from jaxcheckers.rollout import moves
 
 ROOT = pathlib.Path(__file__).parent.parent
 VARIANTS = ("control", "link_range", "spare_links", "cuts")
@@ -22,7 +22,7 @@ def cases(name):
 def states_of(positions, **rules):
     """One batch of states."""
     rules = jc.Rules(**rules)
-    columns = moves.settle(to_columns([as_diagram(position) for position in positions]), rules)
+    columns = movegen.settle(to_columns([as_diagram(position) for position in positions]), rules)
     return jc.State(columns, np.zeros(len(positions), np.uint32), rules)
 
 

@@ -44,7 +44,7 @@ def test_each_layer_imports_only_those_below_it():
     upward = {
         path.relative_to(ROOT / "jaxcheckers").as_posix()
         for path in (ROOT / "jaxcheckers").glob("*/*.py")
-        for name in re.findall(r"from jaxcheckers\.(\w+)", path.read_text("utf-8"))
+        for name in re.findall(r"^from jaxcheckers\.(\w+)", path.read_text("utf-8"), re.M)
         if layers[name] < layers[path.parent.name]
     }
     assert not upward

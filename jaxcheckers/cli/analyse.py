@@ -11,8 +11,8 @@ from jaxcheckers.formats.fen import is_fen, read_fen
 from jaxcheckers.formats.positions import read_positions
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.variants import Variant
-from jaxcheckers.studies.analysis import Analysis, analyse
-from jaxcheckers.studies.matchup import RULE_DEFAULTS
+from jaxcheckers.matches.analysis import Analysis, analyse
+from jaxcheckers.matches.config import RULE_DEFAULTS
 
 
 @with_settings("weights", "control", "link_range", *RULE_DEFAULTS)

@@ -7,10 +7,10 @@ import typer
 
 from jaxcheckers.cli.options import Json, Lanes, Seed, Workers, progress_bar, with_settings
 from jaxcheckers.cli.text import columns, with_interval
-from jaxcheckers.designs.result import DesignResult, check_files
-from jaxcheckers.designs.run import FRESH_GAMES, SEARCH_GAMES, design
+from jaxcheckers.matches.config import RULE_DEFAULTS, SIDE_DEFAULTS
 from jaxcheckers.networks.labelled import filled_up
-from jaxcheckers.studies.matchup import RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.studies.design.result import DesignResult, check_files
+from jaxcheckers.studies.design.run import FRESH_GAMES, SEARCH_GAMES, design
 
 
 @with_settings(*SIDE_DEFAULTS, *RULE_DEFAULTS, per_side=True)

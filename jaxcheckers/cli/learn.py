@@ -9,14 +9,14 @@ import typer
 
 from jaxcheckers.cli.options import Json, Seed, Workers, progress_bar, with_settings
 from jaxcheckers.cli.text import with_interval
-from jaxcheckers.disk.output import check_writable
-from jaxcheckers.errors import InputError, shown, whole_number
 from jaxcheckers.figures import check_picture
-from jaxcheckers.studies.learn import learn
-from jaxcheckers.studies.learn_settings import DEFAULTS, OPTIMIZERS
-from jaxcheckers.studies.learned import TEST_GAMES, LearnResult
-from jaxcheckers.studies.matchup import MAX_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
-from jaxcheckers.studies.results import MatchResult
+from jaxcheckers.learning.config import DEFAULTS, OPTIMIZERS
+from jaxcheckers.learning.learn import learn
+from jaxcheckers.learning.result import TEST_GAMES, LearnResult
+from jaxcheckers.matches.config import MAX_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.matches.results import MatchResult
+from jaxcheckers.support.errors import InputError, shown, whole_number
+from jaxcheckers.support.writing import check_writable
 
 
 def _option(name: str, text: str, *flags: str) -> Any:

@@ -13,7 +13,6 @@ import platformdirs
 import typer
 
 import jaxcheckers
-from jaxcheckers import programs
 from jaxcheckers.cli import (
     analyse,
     check,
@@ -26,7 +25,8 @@ from jaxcheckers.cli import (
     sweep,
     tournament,
 )
-from jaxcheckers.errors import InputError
+from jaxcheckers.compiler import programs
+from jaxcheckers.support.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _IN_DIGITS = "write a whole number in plain digits, such as 100000."

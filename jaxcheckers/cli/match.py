@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.agents.evaluation import PAPER_WEIGHTS
 from jaxcheckers.cli.options import Json, Lanes, Seed, Workers, progress_bar, with_settings
 from jaxcheckers.cli.text import columns, with_interval
+from jaxcheckers.evaluation.evaluation import PAPER_WEIGHTS
+from jaxcheckers.matches.config import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.matches.match import match
+from jaxcheckers.matches.results import EVENTS, MatchResult
 from jaxcheckers.networks.labelled import filled_up
-from jaxcheckers.studies.match import match
-from jaxcheckers.studies.matchup import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
-from jaxcheckers.studies.results import EVENTS, MatchResult
 
 _NETWORK = "A network: random:20, hub:11@back, scale-free:20, complete or a file."
 

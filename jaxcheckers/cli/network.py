@@ -7,11 +7,11 @@ import typer
 
 from jaxcheckers.cli.options import Json
 from jaxcheckers.figures import check_picture
-from jaxcheckers.formats.network_picture import draw_network
 from jaxcheckers.formats.networks import check_network_path, write_network
 from jaxcheckers.networks.labelled import filled_up
 from jaxcheckers.networks.measures import CURVES, Measures, measure
-from jaxcheckers.networks.topologies import as_network
+from jaxcheckers.networks.network import as_network
+from jaxcheckers.viz.network_picture import draw_network
 
 
 def command(

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.agents.weights import read_weights
-from jaxcheckers.studies.matchup import RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.evaluation.weights import read_weights
+from jaxcheckers.matches.config import RULE_DEFAULTS, SIDE_DEFAULTS
 
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]

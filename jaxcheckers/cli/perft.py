@@ -9,7 +9,7 @@ import typer
 from jaxcheckers.cli.options import Json
 from jaxcheckers.formats.fen import read_fen
 from jaxcheckers.game.diagram import START
-from jaxcheckers.studies.perft import perft
+from jaxcheckers.matches.perft import perft
 
 
 def command(

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import typer
 
 from jaxcheckers.cli.options import Json, with_settings
-from jaxcheckers.errors import InputError, shown, whole_number
-from jaxcheckers.formats.page import VERDICTS, check_replay, write_replay
 from jaxcheckers.formats.pdn import Reading, read_games, write_pdn
 from jaxcheckers.game.transcript import Transcript
-from jaxcheckers.studies.matchup import MAX_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
-from jaxcheckers.studies.transcripts import match_games
+from jaxcheckers.matches.config import MAX_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.matches.transcripts import match_games
+from jaxcheckers.support.errors import InputError, shown, whole_number
+from jaxcheckers.viz.replay import VERDICTS, check_replay, write_replay
 
 MAX_COUNT = 100_000
 

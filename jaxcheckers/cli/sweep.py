@@ -9,10 +9,10 @@ import typer
 
 from jaxcheckers.cli.options import Json, Lanes, Scheduler, Workers, progress_bar
 from jaxcheckers.cli.text import columns, filling_notes
-from jaxcheckers.studies.results import MatchResult
-from jaxcheckers.studies.store import MANIFEST
-from jaxcheckers.sweeps.grid import Grid, as_grid
-from jaxcheckers.sweeps.run import GAMES, PLOT, RESULTS, sweep
+from jaxcheckers.matches.results import MatchResult
+from jaxcheckers.matches.store import MANIFEST
+from jaxcheckers.studies.sweep.grid import Grid, as_grid
+from jaxcheckers.studies.sweep.run import GAMES, PLOT, RESULTS, sweep
 
 _MAX_ROWS_SHOWN = 40
 

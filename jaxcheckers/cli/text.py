@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from jaxcheckers.networks.labelled import filled_up
-from jaxcheckers.networks.topologies import Network
+from jaxcheckers.networks.network import Network
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:

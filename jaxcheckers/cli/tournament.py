@@ -17,11 +17,11 @@ from jaxcheckers.cli.options import (
     with_settings,
 )
 from jaxcheckers.cli.text import columns, filling_notes
-from jaxcheckers.studies.matchup import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
-from jaxcheckers.studies.store import MANIFEST
-from jaxcheckers.tournaments.entry import RoundRobin
-from jaxcheckers.tournaments.result import TournamentResult
-from jaxcheckers.tournaments.run import OUTPUTS, tournament
+from jaxcheckers.matches.config import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.matches.store import MANIFEST
+from jaxcheckers.studies.tournament.entry import RoundRobin
+from jaxcheckers.studies.tournament.result import TournamentResult
+from jaxcheckers.studies.tournament.run import OUTPUTS, tournament
 
 _MAX_IN_TABLE = 12
 

@@ -5,10 +5,10 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxcheckers import draws
 from jaxcheckers.env.environment import make
-from jaxcheckers.errors import InputError, one_of
 from jaxcheckers.game.board import COLOURS
+from jaxcheckers.support import rng
+from jaxcheckers.support.errors import InputError, one_of
 
 try:
     from gymnasium import spaces
@@ -69,8 +69,8 @@ class NetworkCheckers(AECEnv):
         """Draws new networks. Without a seed, it goes on from the last one."""
         if seed is not None:
             self._random = seeding.np_random(seed)[0]
-        key = draws.Key(*self._random.integers(2**32, size=2, dtype=np.uint32))
-        self.game = self._init(draws.key_to_jax(key))
+        key = rng.Key(*self._random.integers(2**32, size=2, dtype=np.uint32))
+        self.game = self._init(rng.key_to_jax(key))
         self.agents = self.possible_agents.copy()
         self.infos: dict[str, dict] = {agent: {} for agent in self.agents}
         self.truncations = dict.fromkeys(self.agents, False)

@@ -10,22 +10,23 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jaxcheckers import draws, kernels
-from jaxcheckers.agents.questions import best_action
-from jaxcheckers.agents.search import MAX_DEPTH
-from jaxcheckers.agents.weights import EvaluationLike, as_evaluation
-from jaxcheckers.env.renewal import renew
-from jaxcheckers.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.compiler import kernels
+from jaxcheckers.env.auto_reset import renew
+from jaxcheckers.env.observation import observe
+from jaxcheckers.env.state import EnvState, Policy
+from jaxcheckers.evaluation.weights import EvaluationLike, as_evaluation
 from jaxcheckers.game.actions import ALL_ACTIONS, HOP_ACTIONS
 from jaxcheckers.game.board import COLOURS
 from jaxcheckers.game.diagram import Diagram, as_diagram
-from jaxcheckers.game.episode import EnvState, Policy
-from jaxcheckers.game.observation import observe
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.state import State, attempt, from_position, new_game, random_action
 from jaxcheckers.game.variants import BASE_GAME, Variant, traits
-from jaxcheckers.networks.topologies import Network, as_network
-from jaxcheckers.words import select
+from jaxcheckers.networks.network import Network, as_network
+from jaxcheckers.search.alphabeta import MAX_DEPTH
+from jaxcheckers.search.requests import best_action
+from jaxcheckers.support import rng
+from jaxcheckers.support.bits import select
+from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
 
 _RULES = tuple(field.name for field in dataclasses.fields(Rules))
 _VARIANTS = tuple(field.name for field in dataclasses.fields(Variant))
@@ -55,7 +56,7 @@ class Env:
     @property
     def num_actions(self) -> int:
         """128 hops and, with spare links or cuts, 66 lays and 66 cuts."""
-        return ALL_ACTIONS if traits(self.variants)[0].has_stock else HOP_ACTIONS
+        return ALL_ACTIONS if traits(self.variants)[0].has_link_actions else HOP_ACTIONS
 
     @functools.cached_property
     def observation_shape(self) -> tuple[int, ...]:
@@ -82,8 +83,8 @@ class Env:
         same = game.rules == self.rules and all((a is None) == (b is None) for a, b in pairs)
         if self.auto_reset and not same:
             raise InputError("with auto_reset, start from a game with the environment's settings")
-        own_key = draws.derive(draws.key_from_jax(key), 2)  # A set-up uses 0 and 1.
-        game, forfeited = self._reply(game.game, np.False_, draws.derive(own_key, _OPENING))
+        own_key = rng.derive(rng.key_from_jax(key), 2)  # A set-up uses 0 and 1.
+        game, forfeited = self._reply(game.game, np.False_, rng.derive(own_key, _OPENING))
         state = EnvState.of(game, own_key)
         return state.replace(
             forfeited=jnp.asarray(forfeited), final=game if self.auto_reset else None
@@ -98,7 +99,7 @@ class Env:
             action = max(-1, min(action, ALL_ACTIONS))  # So that any number fits an int32.
         if jnp.shape(action) != () or jnp.shape(state.ply) != ():
             raise InputError("step takes one game and one action: use jax.vmap(env.step) for many")
-        return _step(self, state, action, state.key if key is None else draws.key_from_jax(key))
+        return _step(self, state, action, state.key if key is None else rng.key_from_jax(key))
 
     def observe(self, state: EnvState, player_id: Array | int | None = None) -> Array:
         """The observation for a player; by default, the current one."""
@@ -109,39 +110,39 @@ class Env:
     def _new_game(self, key: Array) -> State:
         return new_game(key, self.black, self.white, self.rules, variants=self.variants)
 
-    def _reply(self, game: State, forfeited: Any, key: draws.Key) -> tuple[State, Array]:
+    def _reply(self, game: State, forfeited: Any, key: rng.Key) -> tuple[State, Array]:
         """Lets the opponent, if there is one, act until the turn is the player's."""
         if (opponent := self.opponent) is None:
             return game, forfeited
 
-        def has_turn(loop: tuple[State, Array, draws.Key]) -> Array:
+        def has_turn(loop: tuple[State, Array, rng.Key]) -> Array:
             game, forfeited, _ = loop
             return (game.turn != COLOURS.index(self.player)) & ~game.over & ~forfeited
 
-        def act(loop: tuple[State, Array, draws.Key]) -> tuple[State, Array, draws.Key]:
+        def act(loop: tuple[State, Array, rng.Key]) -> tuple[State, Array, rng.Key]:
             game, forfeited, key = loop
-            action = opponent(draws.key_to_jax(key), EnvState.of(game, key))
-            return *_act(game, forfeited, action), draws.derive(key, _NEXT_STEP)
+            action = opponent(rng.key_to_jax(key), EnvState.of(game, key))
+            return *_act(game, forfeited, action), rng.derive(key, _NEXT_STEP)
 
         return lax.while_loop(has_turn, act, (game, forfeited, key))[:2]
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def _step(env: Env, state: EnvState, action: Array, key: draws.Key) -> EnvState:
+def _step(env: Env, state: EnvState, action: Array, key: rng.Key) -> EnvState:
     game, forfeited = _act(state.game, state.forfeited, action)
-    game, forfeited = env._reply(game, forfeited, draws.derive(key, _REPLY))
+    game, forfeited = env._reply(game, forfeited, rng.derive(key, _REPLY))
     paid = np.False_ if env.auto_reset else state.terminated
     terminated, reward, next_key = _account(game, forfeited, paid, key)
 
     final = game if env.auto_reset else None
     if env.auto_reset:
 
-        def deal(key: draws.Key) -> State:
-            return env._new_game(draws.key_to_jax(draws.derive(key, _NEW_GAME)))
+        def deal(key: rng.Key) -> State:
+            return env._new_game(rng.key_to_jax(rng.derive(key, _NEW_GAME)))
 
         game, forfeited = renew(deal, terminated, key, game), jnp.zeros_like(forfeited)
         if env.player == "white":
-            game, forfeited = env._reply(game, forfeited, draws.derive(key, _OPENING))
+            game, forfeited = env._reply(game, forfeited, rng.derive(key, _OPENING))
     return state.replace(
         position=game.position,
         ply=game.ply,
@@ -161,12 +162,12 @@ def _act(game: State, forfeited: Array, action: Array) -> tuple[State, Array]:
 
 @kernels.fuse
 def _account(
-    game: State, forfeited: Array, paid: Array, key: draws.Key
-) -> tuple[Array, Array, draws.Key]:
+    game: State, forfeited: Array, paid: Array, key: rng.Key
+) -> tuple[Array, Array, rng.Key]:
     """Whether the game has ended, what Black is owed, and the next step's key."""
     score = select(forfeited, game.turn.astype(jnp.float32), game.result)
     reward = select(paid, np.float32(0), 2 * score - 1)
-    return game.over | forfeited, reward, draws.derive(key, _NEXT_STEP)
+    return game.over | forfeited, reward, rng.derive(key, _NEXT_STEP)
 
 
 def make(

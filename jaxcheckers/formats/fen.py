@@ -4,17 +4,17 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from jaxcheckers.errors import InputError, shown
 from jaxcheckers.game.board import COLOURS
-from jaxcheckers.game.diagram import CROWNING_SQUARES, Army, Diagram, as_diagram
+from jaxcheckers.game.diagram import CROWNING_SQUARES, Diagram, SideDiagram, as_diagram
 from jaxcheckers.game.state import State
 from jaxcheckers.game.variants import BASE_GAME, Variant
 from jaxcheckers.networks.graph import VERTICES
+from jaxcheckers.support.errors import InputError, shown
 
 _FEN = re.compile(r"([BW]):([BW])([^:]*):([BW])([^:]*?)(?::H[0-9]+)?(?::F[0-9]+)?\.?")
 _PIECES = re.compile(r"(K?)([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
-_Pieces = tuple[dict[int, int], dict[int, int]]  # Men and kings, as an `Army` has them.
+_Pieces = tuple[dict[int, int], dict[int, int]]  # Men and kings, as an `SideDiagram` has them.
 
 
 def read_fen(text: str, variant: Variant = BASE_GAME) -> Diagram:
@@ -36,7 +36,7 @@ def write_fen(position: State | Diagram | Mapping[str, Any]) -> str:
     """The FEN of a position. It has no room for networks."""
     position = position.diagram() if isinstance(position, State) else as_diagram(position)
 
-    def pieces(army: Army) -> str:
+    def pieces(army: SideDiagram) -> str:
         squares = sorted([*army.men, *army.kings])
         return ",".join(f"K{square}" if square in army.kings else str(square) for square in squares)
 
@@ -55,7 +55,7 @@ def _bare(text: str) -> str:
 
 
 def _diagram(sides: list[_Pieces], turn: str, variant: Variant = BASE_GAME) -> Diagram:
-    black, white = (Army(men, kings, variant=variant) for men, kings in sides)
+    black, white = (SideDiagram(men, kings, variant=variant) for men, kings in sides)
     return Diagram(black, white, turn)
 
 

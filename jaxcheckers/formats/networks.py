@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from jaxcheckers import figures
-from jaxcheckers.disk.output import PathLike, check_writable, write_text
-from jaxcheckers.errors import InputError
-from jaxcheckers.networks.files import FORMAT, NOT_TEXT, VERSION
-from jaxcheckers.networks.topologies import as_network
+from jaxcheckers.formats.network_files import FORMAT, NOT_TEXT, VERSION
+from jaxcheckers.networks.network import as_network
+from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.writing import PathLike, check_writable, write_text
 
 
 def check_network_path(path: PathLike, *, overwrite: bool = False) -> None:

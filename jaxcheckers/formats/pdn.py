@@ -7,15 +7,15 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from jaxcheckers.disk.files import read_text
-from jaxcheckers.disk.output import PathLike, write_text
-from jaxcheckers.errors import InputError, shown
 from jaxcheckers.formats.pdn_syntax import RESULTS, Entry, entries
 from jaxcheckers.formats.pdn_tags import OWN_TAGS, OtherGameError, read_set_up, set_up_tags
+from jaxcheckers.formats.validation import Replayed, replay_all
 from jaxcheckers.game.board import SQUARES
 from jaxcheckers.game.notation import is_lay, waypoints
 from jaxcheckers.game.transcript import Transcript
-from jaxcheckers.rollout.replaying import Replayed, replay_all
+from jaxcheckers.support.errors import InputError, shown
+from jaxcheckers.support.reading import read_text
+from jaxcheckers.support.writing import PathLike, write_text
 
 MAX_MOVES = 10_000  # In one game.
 _MOVES_AT_ONCE = 500_000

@@ -5,7 +5,7 @@ import functools
 import re
 from collections.abc import Iterator
 
-from jaxcheckers.errors import shown
+from jaxcheckers.support.errors import shown
 
 # PDN's other results count two points for a win, and `0-0` is a game that both sides forfeited.
 RESULTS = {

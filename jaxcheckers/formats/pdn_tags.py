@@ -6,15 +6,15 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from jaxcheckers.errors import InputError, one_of, shown
 from jaxcheckers.formats.fen import read_loose_fen, write_fen
 from jaxcheckers.game.board import COLOURS
-from jaxcheckers.game.diagram import START, Army, as_diagram
+from jaxcheckers.game.diagram import START, SideDiagram, as_diagram
 from jaxcheckers.game.notation import NUMBERS
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.transcript import NO_AUTOMATIC_DRAW, Transcript
 from jaxcheckers.game.variants import BASE_GAME
 from jaxcheckers.networks.graph import PAIRS, VERTICES
+from jaxcheckers.support.errors import InputError, one_of, shown
 
 VERSION_TAG, VERSION = "NetworkCheckers", "1"
 ENGLISH_DRAUGHTS = "21"
@@ -60,7 +60,7 @@ def set_up_tags(game: Transcript) -> dict[str, str]:
     return tags
 
 
-def _army_tags(army: Army, names: tuple[str, ...]) -> dict[str, str]:
+def _army_tags(army: SideDiagram, names: tuple[str, ...]) -> dict[str, str]:
     pieces = sorted({**army.men, **army.kings}.items())
     tags = {
         "Vertices": " ".join(f"{square}:{vertex}" for square, vertex in pieces),
@@ -104,7 +104,7 @@ def _options(tags: Mapping[str, str], names: Mapping[str, str], prefix: str = ""
     return {name: value(text.strip()) for name, text in given if text is not None}
 
 
-def _side(tags: Mapping[str, str], colour: str, army: Army) -> dict[str, Any]:
+def _side(tags: Mapping[str, str], colour: str, army: SideDiagram) -> dict[str, Any]:
     pieces = {**army.men, **army.kings}
     if (tag := f"{colour}Vertices") in tags:
         given = _pairs(tags, tag, ":")

@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
-from jaxcheckers.disk.files import read_text
-from jaxcheckers.disk.output import PathLike
-from jaxcheckers.errors import InputError, shown
 from jaxcheckers.formats.fen import is_fen, read_fen
 from jaxcheckers.game.diagram import Diagram, as_diagram
 from jaxcheckers.game.variants import BASE_GAME, Variant
+from jaxcheckers.support.errors import InputError, shown
+from jaxcheckers.support.reading import read_text
+from jaxcheckers.support.writing import PathLike
 
 _NOT_SPACE = re.compile(r"\S")
 

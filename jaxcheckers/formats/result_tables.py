@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from jaxcheckers.disk.output import PathLike, writing
 from jaxcheckers.game.rules import Ending
-from jaxcheckers.studies.results import EVENTS, Games, MatchResult
-from jaxcheckers.studies.store import Store
+from jaxcheckers.matches.results import EVENTS, Games, MatchResult
+from jaxcheckers.matches.store import Store
+from jaxcheckers.support.writing import PathLike, writing
 
 GAMES_FORMAT = {"format": "jaxcheckers-games", "version": "1"}
 _ROWS_IN_GROUP = 1 << 19

@@ -12,7 +12,7 @@ from jax import Array
 from jaxcheckers.game import hops, links
 from jaxcheckers.game.board import SQUARES, bit_of, bitboard
 from jaxcheckers.networks.graph import PAIR_BITS
-from jaxcheckers.words import Word, has, select, union, when
+from jaxcheckers.support.bits import Word, has, select, union, when
 
 HOP_ACTIONS = 128
 ALL_ACTIONS = HOP_ACTIONS + 2 * len(PAIR_BITS)

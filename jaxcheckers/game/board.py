@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from jaxcheckers.words import Word
+from jaxcheckers.support.bits import Word
 
 BLACK, WHITE = 0, 1
 COLOURS = ("black", "white")

@@ -10,7 +10,7 @@ from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position, squares_holding, vertex_squares, vertices_on
 from jaxcheckers.networks import graph
 from jaxcheckers.networks.graph import PAIRS, VERTICES, Graph, vertex_bit
-from jaxcheckers.words import ZERO, Word, count, has, lowest_bit, union, when
+from jaxcheckers.support.bits import ZERO, Word, count, has, lowest_bit, union, when
 
 _EACH_BYTE = np.uint32(0x01010101)
 
@@ -40,7 +40,7 @@ def _in_range(position: Position) -> Graph:
     return graph.from_pairs([~has(~(slack + places[i] - places[j]), top_bits) for i, j in PAIRS])
 
 
-def command(position: Position, rules: Rules) -> Word:
+def largest_component(position: Position, rules: Rules) -> Word:
     """The vertices in the largest component of the side to move."""
     reach = graph.closure(active_links(position), position.living)
     members, size = graph.largest_component(reach, all_ties=rules.ties == "all")
@@ -53,7 +53,7 @@ def _components(position: Position) -> list[Array]:
 
 def reconnect(position: Position, rules: Rules) -> Position:
     """Refreshes what the position says about the components of the side to move."""
-    members = command(position, rules)
+    members = largest_component(position, rules)
     if position.in_use.veto is None:
         ours = squares_holding(position, members) & position.us
         return position._replace(connected=ours | position.connected & position.them)
@@ -72,14 +72,14 @@ def reconnect(position: Position, rules: Rules) -> Position:
     return position._replace(connected=marked(members, position.connected, 0), peers=peers)
 
 
-def could_take_command(position: Position, pieces: Word, rules: Rules) -> Array:
+def could_join_largest(position: Position, pieces: Word, rules: Rules) -> Array:
     """Whether one new link could bring any of some pieces, all outside it, into the largest."""
     if position.in_use.link_range is None:
         return (pieces != 0) & (count(position.us) > 1)  # Link it to the largest, or to any piece.
 
     found = _components(position)
     of = [union(when(has(c, vertex_bit(v)), c) for c in found[: v + 1]) for v in range(VERTICES)]
-    wanted, ruling = vertices_on(position, pieces), command(position, rules)
+    wanted, ruling = vertices_on(position, pieces), largest_component(position, rules)
     size = graph.largest_component(found, all_ties=False)[1]
 
     def would_rule(i: int, j: int) -> Array:

@@ -9,11 +9,11 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxcheckers.errors import InputError, one_of, shown, whole_number
 from jaxcheckers.game.board import BLACK, COLOURS, SQUARES, WHITE, bit_of, squares_of
 from jaxcheckers.game.position import Position, Side, number_pieces
-from jaxcheckers.game.variants import BASE_GAME, Traits, Variant, traits
+from jaxcheckers.game.variants import BASE_GAME, Variant, Variants, traits
 from jaxcheckers.networks.graph import PAIRS, VERTICES, from_adjacency, to_pairs
+from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
 
 CROWNING_SQUARES = (SQUARES[-4:], SQUARES[:4])
 _VARIANT_KEYS = tuple(field.name for field in dataclasses.fields(Variant))
@@ -21,7 +21,7 @@ _BITBOARDS = {square: 1 << bit_of(square) for square in SQUARES}
 
 
 @dataclasses.dataclass(frozen=True)
-class Army:
+class SideDiagram:
     """One side. `men` and `kings` map a square to the vertex on it."""
 
     men: Mapping[int, int]
@@ -39,8 +39,8 @@ class Army:
 class Diagram:
     """A position between moves, with both networks."""
 
-    black: Army
-    white: Army
+    black: SideDiagram
+    white: SideDiagram
     turn: str = "black"
     quiet_plies: int = 0
 
@@ -73,8 +73,8 @@ def _repeated(items: list[int]) -> int | None:
 
 
 START = Diagram(
-    Army({square: square - 1 for square in range(1, 13)}, {}),
-    Army({square: square - 21 for square in range(21, 33)}, {}),
+    SideDiagram({square: square - 1 for square in range(1, 13)}, {}),
+    SideDiagram({square: square - 21 for square in range(21, 33)}, {}),
 )
 
 
@@ -128,7 +128,7 @@ def to_columns(diagrams: Sequence[Diagram]) -> Position:
     sides = (
         Side(
             from_adjacency(adjacency[side]),
-            Traits(*jax.tree.map(operator.itemgetter(np.s_[side::2]), columns)),
+            Variants(*jax.tree.map(operator.itemgetter(np.s_[side::2]), columns)),
         )
         for side in (BLACK, WHITE)
     )
@@ -148,7 +148,7 @@ def from_words(position: Position) -> Diagram:
     """The diagram of one position whose words are on the host."""
     planes, kings = list(map(int, position.vertices)), int(position.kings)
 
-    def army(pieces: int, side: Side) -> Army:
+    def army(pieces: int, side: Side) -> SideDiagram:
         men, crowned = (
             {
                 square: sum(1 << b for b, plane in enumerate(planes) if plane & _BITBOARDS[square])
@@ -156,14 +156,14 @@ def from_words(position: Position) -> Diagram:
             }
             for kind in (~kings, kings)
         )
-        return Army(men, crowned, to_pairs(side.graph), side.traits.variant())
+        return SideDiagram(men, crowned, to_pairs(side.graph), side.traits.variant())
 
     pieces = (position.them, position.us) if position.white else (position.us, position.them)
     black, white = map(army, map(int, pieces), position.sides)
     return Diagram(black, white, COLOURS[int(position.white)], int(position.quiet))
 
 
-def _army(colour: str, side: Any, variant: Variant) -> Army:
+def _army(colour: str, side: Any, variant: Variant) -> SideDiagram:
     if not isinstance(side, Mapping) or "edges" not in side:
         raise InputError(f"{colour} needs men, kings and edges, not {shown(side)}")
     for key in side:
@@ -172,7 +172,7 @@ def _army(colour: str, side: Any, variant: Variant) -> Army:
         variant, **{key: side[key] for key in _VARIANT_KEYS if key in side}
     )
     men, kings = (_pieces(f"{colour}'s {kind}", side.get(kind, {})) for kind in ("men", "kings"))
-    return Army(men, kings, _edges(colour, side["edges"]), variant)
+    return SideDiagram(men, kings, _edges(colour, side["edges"]), variant)
 
 
 def _pieces(name: str, pieces: Any) -> dict[int, int]:

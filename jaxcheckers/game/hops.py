@@ -13,7 +13,7 @@ import numpy as np
 from jax import Array
 
 from jaxcheckers.game.board import ROOM_TO_JUMP, ROOM_TO_STEP, ROTATIONS, ahead, behind
-from jaxcheckers.words import ONE, ZERO, Word, count, nth_bit, select, union
+from jaxcheckers.support.bits import ONE, ZERO, Word, count, nth_bit, select, union
 
 Hops = tuple[Word, ...]
 NONE: Hops = (ZERO,) * 4

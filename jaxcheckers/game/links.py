@@ -11,7 +11,7 @@ from jaxcheckers.game import hops
 from jaxcheckers.game.board import ROOM_TO_STEP, ahead
 from jaxcheckers.game.position import Position, Side, vertices_on
 from jaxcheckers.networks.graph import Graph, pairs_touching
-from jaxcheckers.words import ONE, ZERO, Word, union, when
+from jaxcheckers.support.bits import ONE, ZERO, Word, union, when
 
 FIRST = FIRST_LAY = np.uint32(128)
 FIRST_CUT = np.uint32(FIRST_LAY + 96)

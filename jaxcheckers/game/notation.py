@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jaxcheckers.errors import InputError, shown
 from jaxcheckers.game.actions import HOP_ACTIONS
 from jaxcheckers.game.board import DIRECTIONS, SQUARES, coordinates
 from jaxcheckers.networks.graph import PAIRS, VERTICES
+from jaxcheckers.support.errors import InputError, shown
 
 NUMBERS = tuple(map(str, range(VERTICES)))  # What vertices are called, unless they have names.
 LINK_MOVES = tuple(f"{verb}:{low}-{high}" for verb in ("lay", "cut") for low, high in PAIRS)

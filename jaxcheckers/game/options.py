@@ -4,7 +4,7 @@ import dataclasses
 
 import jax
 
-from jaxcheckers.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
 
 MAX_QUIET_LIMIT = 1_000_000
 

@@ -7,16 +7,16 @@ import numpy as np
 from jax import Array
 
 from jaxcheckers.game.hops import Hops
-from jaxcheckers.game.variants import Traits
+from jaxcheckers.game.variants import Variants
 from jaxcheckers.networks.graph import EVERY_VERTEX, VERTICES, Graph, vertex_bit
-from jaxcheckers.words import ZERO, Word, has, select, union, when
+from jaxcheckers.support.bits import ZERO, Word, has, select, union, when
 
 
 class Side(NamedTuple):
     """What a side has besides its pieces. Only a link action changes it."""
 
     graph: Graph  # The links of captured pieces are still in it.
-    traits: Traits
+    traits: Variants
 
 
 class Position(NamedTuple):
@@ -54,8 +54,8 @@ class Position(NamedTuple):
         return self.alive >> half_offset(self.white) & EVERY_VERTEX
 
     @property
-    def in_use(self) -> Traits:
-        """Traits to be tested for None, to tell which variants are part of the game."""
+    def in_use(self) -> Variants:
+        """Variants to be tested for None, to tell which variants are part of the game."""
         return self.sides[0].traits
 
     def flipped(self) -> "Position":

@@ -7,11 +7,11 @@ from jax import Array
 
 from jaxcheckers.game import hops, links
 from jaxcheckers.game.board import BASELINES, HOMES, ahead, behind
-from jaxcheckers.game.connectivity import could_take_command, reconnect
+from jaxcheckers.game.connectivity import could_join_largest, reconnect
 from jaxcheckers.game.hops import Hops
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position, half_offset, vertex_on
-from jaxcheckers.words import ONE, ZERO, Word, has, select, union, when
+from jaxcheckers.support.bits import ONE, ZERO, Word, has, select, union, when
 
 MAX_HOPS = 9  # In one move: a piece can jump only the inner squares of one lattice.
 
@@ -69,12 +69,12 @@ def must_capture(position: Position) -> Array:
 
 def _open_turn(position: Position, rules: Rules, may_link: Word) -> Position:
     position = with_hops(position)
-    if position.in_use.has_stock:
+    if position.in_use.has_link_actions:
         position = position._replace(may_link=may_link)
     if position.in_use.spare_links is not None:
         able = union(steps(position, position.us) + jumps(position, position.us))
         in_stock = may_link & (position.side.traits.spare_links > 0)
-        position = position._replace(freeable=in_stock & could_take_command(position, able, rules))
+        position = position._replace(freeable=in_stock & could_join_largest(position, able, rules))
     return position
 
 
@@ -139,7 +139,7 @@ def play(position: Position, action: Word, rules: Rules) -> Position:
     The turn passes, unless the same piece must jump again or a link was laid.
     """
     after, jumper = _hop(position, action)
-    if position.in_use.has_stock:
+    if position.in_use.has_link_actions:
         linked = links.apply(position, action), hops.NONE
         after, jumper = select(links.is_link_action(action), linked, (after, jumper))
     laid = None if position.in_use.spare_links is None else links.is_lay(action)

@@ -8,13 +8,13 @@ from jaxcheckers.game.board import BLACK, HOMES, WHITE, bit_of
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position, Side, number_pieces
 from jaxcheckers.game.rules import settle
-from jaxcheckers.game.variants import Traits
+from jaxcheckers.game.variants import Variants
 from jaxcheckers.networks.graph import EVERY_VERTEX
 from jaxcheckers.networks.placement import Lineup
-from jaxcheckers.words import ONE, ZERO
+from jaxcheckers.support.bits import ONE, ZERO
 
 
-def start(lineups: Sequence[Lineup], traits: Sequence[Traits], rules: Rules) -> Position:
+def start(lineups: Sequence[Lineup], traits: Sequence[Variants], rules: Rules) -> Position:
     """Puts Black and White on their home squares. White's are Black's, turned half round."""
     black, white = lineups
     squares = [

@@ -9,20 +9,21 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jaxcheckers import draws, kernels
-from jaxcheckers.errors import InputError
-from jaxcheckers.game import actions, hops, links, rules, scene, svg
+from jaxcheckers.compiler import kernels
+from jaxcheckers.game import actions, hops, links, rules
 from jaxcheckers.game.actions import ALL_ACTIONS, HOP_ACTIONS, LINK_WORDS
 from jaxcheckers.game.board import SQUARE_BITS
 from jaxcheckers.game.diagram import Diagram, as_diagram, from_words, to_columns
 from jaxcheckers.game.options import DEFAULT_RULES, Rules, check_rules
 from jaxcheckers.game.position import Position, half_offset
 from jaxcheckers.game.start import start
-from jaxcheckers.game.variants import BASE_GAME, Traits, Variant, traits
+from jaxcheckers.game.variants import BASE_GAME, Variant, Variants, traits
 from jaxcheckers.networks.graph import VERTICES, to_adjacency
+from jaxcheckers.networks.network import as_network
 from jaxcheckers.networks.placement import Recipe, draw_lineup
-from jaxcheckers.networks.topologies import as_network
-from jaxcheckers.words import ONE, ZERO, Word, select, when
+from jaxcheckers.support import rng
+from jaxcheckers.support.bits import ONE, ZERO, Word, select, when
+from jaxcheckers.support.errors import InputError
 
 
 @jax.tree_util.register_dataclass
@@ -65,7 +66,7 @@ class State:
         sources = jnp.stack(hops.when(~self.over, self.position.hops), -1)[..., None, :]
         squares = SQUARE_BITS.reshape(*(1,) * (sources.ndim - 2), 32, 1)
         mask = (sources & squares != 0).reshape(*sources.shape[:-2], HOP_ACTIONS)
-        if not self.position.in_use.has_stock:
+        if not self.position.in_use.has_link_actions:
             return mask
         return jnp.concatenate([mask, _legal_link_actions(self)], -1)
 
@@ -107,11 +108,15 @@ class State:
 
     def to_svg(self) -> str:
         """A picture of the game, or of the first few of a batch. A notebook shows it unasked."""
+        from jaxcheckers.viz import scene, svg
+
         return svg.picture(scene.first_few(self.position, self.rules))
 
     _repr_svg_ = to_svg
 
     def __str__(self) -> str:
+        from jaxcheckers.viz import scene
+
         if isinstance(self.position.us, jax.core.Tracer):
             return repr(self)
         return "\n\n".join(map(str, scene.first_few(self.position, self.rules)))
@@ -148,12 +153,12 @@ def new_game(
     if [type(x) for x in (rules, *variants)] != [Rules, Variant, Variant]:
         raise InputError("new_game takes a Rules as rules, and one Variant or two as variants")
     recipes = [network.recipe() for network in networks]
-    return _new_game(draws.key_from_jax(key), recipes, traits(variants), rules)
+    return _new_game(rng.key_from_jax(key), recipes, traits(variants), rules)
 
 
 @kernels.fuse
-def _new_game(key: draws.Key, recipes: list[Recipe], sides: list[Traits], options: Rules) -> State:
-    lineups = [draw_lineup(recipe, draws.derive(key, n)) for n, recipe in enumerate(recipes)]
+def _new_game(key: rng.Key, recipes: list[Recipe], sides: list[Variants], options: Rules) -> State:
+    lineups = [draw_lineup(recipe, rng.derive(key, n)) for n, recipe in enumerate(recipes)]
     return State(start(lineups, sides, options), ZERO, options)
 
 
@@ -174,13 +179,13 @@ def play(state: State, action: Array | int) -> State:
 
 def attempt(state: State, action: Array) -> tuple[State, Array]:
     """Like `play`, and says whether the action was legal. `try_action` is its fused form."""
-    has_stock = state.position.in_use.has_stock
+    has_link_actions = state.position.in_use.has_link_actions
     if not jnp.issubdtype(action.dtype, jnp.integer):
         raise InputError(f"an action is a whole number, not {action.dtype}")
     number = action.astype(jnp.uint32)
-    after, legal = _try(state, (actions.to_word if has_stock else actions.hop_word)(number))
+    after, legal = _try(state, (actions.to_word if has_link_actions else actions.hop_word)(number))
     legal &= (number.astype(action.dtype) == action) & (action >= 0)
-    legal &= number < (ALL_ACTIONS if has_stock else HOP_ACTIONS)
+    legal &= number < (ALL_ACTIONS if has_link_actions else HOP_ACTIONS)
     return select(legal, after, state), legal
 
 
@@ -190,7 +195,7 @@ try_action = kernels.fuse(attempt)
 def _try(state: State, word: Word) -> tuple[State, Array]:
     before = state.position
     after = rules.play(before, word, state.rules)
-    if before.in_use.has_stock:
+    if before.in_use.has_link_actions:
         on_offer = hops.holds(before.hops + rules.link_actions(before), word)
         on_offer &= ~links.is_lay(word) | hops.exist(after.hops)
     else:
@@ -209,14 +214,14 @@ def _legal_link_actions(state: State) -> Array:
 
 def random_action(key: Array, state: State) -> Array:
     """A legal action, drawn uniformly. In a finished game it is any action."""
-    own_key = draws.key_from_jax(key)
-    if not state.position.in_use.has_stock:
+    own_key = rng.key_from_jax(key)
+    if not state.position.in_use.has_link_actions:
         return _random_hop(own_key, state.position.hops)
     legal_so_far = jnp.cumsum(state.legal_actions, -1, jnp.uint32)
-    skipped = draws.below(own_key, 0, legal_so_far[..., -1])
+    skipped = rng.below(own_key, 0, legal_so_far[..., -1])
     return jnp.argmax(legal_so_far > skipped[..., None], -1).astype(jnp.int32)
 
 
 @kernels.fuse
-def _random_hop(key: draws.Key, on_offer: hops.Hops) -> Array:
-    return actions.hop_action(hops.nth(on_offer, draws.below(key, 0, hops.number(on_offer))))
+def _random_hop(key: rng.Key, on_offer: hops.Hops) -> Array:
+    return actions.hop_action(hops.nth(on_offer, rng.below(key, 0, hops.number(on_offer))))

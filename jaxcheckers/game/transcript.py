@@ -6,7 +6,6 @@ from typing import Any
 
 import jax
 
-from jaxcheckers.errors import InputError, one_of, shown
 from jaxcheckers.game.actions import HOP_ACTIONS
 from jaxcheckers.game.diagram import START, Diagram
 from jaxcheckers.game.notation import NUMBERS, Played, is_lay, spell
@@ -14,6 +13,7 @@ from jaxcheckers.game.options import MAX_QUIET_LIMIT, Rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.state import State, try_action
 from jaxcheckers.networks.graph import VERTICES
+from jaxcheckers.support.errors import InputError, one_of, shown
 
 NO_AUTOMATIC_DRAW = Rules(quiet_limit=MAX_QUIET_LIMIT)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jaxcheckers.errors import one_of, whole_number
-from jaxcheckers.words import Word
+from jaxcheckers.support.bits import Word
+from jaxcheckers.support.errors import one_of, whole_number
 
 UNLIMITED_RANGE = 7  # No two squares are further apart.
 _LIMIT = 10_000
@@ -39,7 +39,7 @@ class Variant:
 BASE_GAME = Variant()
 
 
-class Traits(NamedTuple):
+class Variants(NamedTuple):
     """A variant as data. A field is None where no side uses it, and then costs nothing."""
 
     veto: Word = None  # Bool.
@@ -48,7 +48,7 @@ class Traits(NamedTuple):
     cuts: Word = None  # Likewise.
 
     @property
-    def has_stock(self) -> bool:
+    def has_link_actions(self) -> bool:
         """Whether link actions are part of the game."""
         return self.spare_links is not None or self.cuts is not None
 
@@ -59,15 +59,15 @@ class Traits(NamedTuple):
         return Variant(control, reach, self.spare_links or 0, self.cuts or 0)
 
 
-def traits(variants: Sequence[Variant]) -> list[Traits]:
+def traits(variants: Sequence[Variant]) -> list[Variants]:
     """The traits of sides that share one program."""
     veto = any(v.control == "veto" for v in variants)
     ranged = any(v.link_range is not None for v in variants)
     lays, cuts = any(v.spare_links for v in variants), any(v.cuts for v in variants)
 
-    def of(variant: Variant) -> Traits:
+    def of(variant: Variant) -> Variants:
         reach = UNLIMITED_RANGE if variant.link_range is None else variant.link_range
-        return Traits(
+        return Variants(
             np.bool_(variant.control == "veto") if veto else None,
             np.uint32(min(reach, UNLIMITED_RANGE)) if ranged else None,
             np.uint32(variant.spare_links) if lays else None,

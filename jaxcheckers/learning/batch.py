@@ -15,15 +15,15 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jaxcheckers import kernels
-from jaxcheckers.agents.evaluation import Linear
+from jaxcheckers.compiler import kernels
+from jaxcheckers.evaluation.evaluation import Linear
 from jaxcheckers.learning.classroom import Classroom, lanes_for
 from jaxcheckers.learning.course import Course, Stretch, scalars
-from jaxcheckers.learning.descent import Descent, Rates, Weights, check
-from jaxcheckers.learning.leaves import Leaves, Turn, searched_q
 from jaxcheckers.learning.lesson import Lesson, Policy
-from jaxcheckers.rollout.moves import in_blocks, take
-from jaxcheckers.words import Word
+from jaxcheckers.learning.optimizer import Descent, Rates, Weights, check
+from jaxcheckers.learning.targets import Leaves, Turn, searched_q
+from jaxcheckers.support.bits import Word
+from jaxcheckers.support.columns import in_blocks, take
 
 MINIBATCH = 1008  # Turns. It is not a power of two, for the reason that `Hardware` gives.
 

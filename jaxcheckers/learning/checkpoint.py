@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import jax
 import numpy as np
 
-from jaxcheckers.disk.output import PathLike, check_writable, writing
-from jaxcheckers.errors import InputError, shown
+from jaxcheckers.support.errors import InputError, shown
+from jaxcheckers.support.writing import PathLike, check_writable, writing
 
 T = TypeVar("T")
 

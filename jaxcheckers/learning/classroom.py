@@ -1,6 +1,6 @@
 """Plays a table of lessons on one device, with a listener that hears every turn and result.
 
-The pool in `rollout.lanes` cannot do this: it hears of a job only when the job is over.
+The pool in `runtime.lanes` cannot do this: it hears of a job only when the job is over.
 """
 
 import itertools
@@ -13,13 +13,13 @@ import jax
 import numpy as np
 from jax import Array, lax
 
-from jaxcheckers import kernels, programs
-from jaxcheckers.learning.leaves import Turn
+from jaxcheckers.compiler import kernels, programs
 from jaxcheckers.learning.lesson import Lesson, Play, Policy
-from jaxcheckers.rollout.games import Game
-from jaxcheckers.rollout.hardware import Hardware
-from jaxcheckers.rollout.table import Table
-from jaxcheckers.words import Word, select
+from jaxcheckers.learning.targets import Turn
+from jaxcheckers.runtime.games import Game
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.runtime.table import Table
+from jaxcheckers.support.bits import Word, select
 
 T = TypeVar("T")
 

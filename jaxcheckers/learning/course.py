@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
-from jaxcheckers.learning.descent import Descent, Rates
 from jaxcheckers.learning.lesson import Lesson
-from jaxcheckers.rollout.table import Table
+from jaxcheckers.learning.optimizer import Descent, Rates
+from jaxcheckers.runtime.table import Table
 
 
 @dataclasses.dataclass(frozen=True)

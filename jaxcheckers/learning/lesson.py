@@ -9,17 +9,17 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jaxcheckers import draws
-from jaxcheckers.agents import link_search
-from jaxcheckers.agents.agent import Agent, Panel
-from jaxcheckers.agents.evaluation import Evaluation, Linear
-from jaxcheckers.agents.search import Searcher
+from jaxcheckers.evaluation.evaluation import Evaluation, Linear
 from jaxcheckers.game import hops, rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.rules import is_lost, is_over
-from jaxcheckers.learning.leaves import Leaves, Turn
-from jaxcheckers.rollout.games import Game
-from jaxcheckers.words import ONE, Word, count, select, when
+from jaxcheckers.learning.targets import Leaves, Turn
+from jaxcheckers.runtime.games import Game
+from jaxcheckers.search import link_search
+from jaxcheckers.search.agent import Agent, Panel
+from jaxcheckers.search.alphabeta import Searcher
+from jaxcheckers.support import rng
+from jaxcheckers.support.bits import ONE, Word, count, select, when
 
 LEARNER, OPPONENT = np.uint32(0), np.uint32(1)  # An agent's seat.
 _EXPLORING_DRAWS = np.uint32(1 << 30)  # Sets these draws apart from those of the search.
@@ -65,7 +65,7 @@ class Lesson:
         searcher = dataclasses.replace(
             searcher, closed_form=closed_form, value_forced=True, keep_leaf=leaves
         )
-        full = link_search.for_game(searcher, example.in_use.has_stock)
+        full = link_search.for_game(searcher, example.in_use.has_link_actions)
         return cls(full, leaves, player.function, opponent)
 
     @property
@@ -135,11 +135,11 @@ class Lesson:
             agent = agent._replace(weights=(weights,))
 
         number = _EXPLORING_DRAWS | ply << 5
-        lot = (draws.bits(game.key, number) >> 8).astype(jnp.float32)
+        lot = (rng.bits(game.key, number) >> 8).astype(jnp.float32)
         explores = (agent.seat == LEARNER) & (lot < policy.epsilon * 2**24)
-        index = draws.below(game.key, number | count(root.us | root.them), hops.number(root.hops))
+        index = rng.below(game.key, number | count(root.us | root.them), hops.number(root.hops))
         narrowed = root._replace(hops=hops.only(hops.nth(root.hops, index)))
-        if root.in_use.has_stock:
+        if root.in_use.has_link_actions:
             narrowed = narrowed._replace(may_link=np.False_)
         blocked = ~hops.exist(root.hops)
         agent = agent._replace(depth=when(~(explores & blocked), agent.depth))

@@ -19,12 +19,12 @@ from jax import Array
 
 from jaxcheckers.learning.classroom import Classroom, in_lanes, lanes_for
 from jaxcheckers.learning.course import Course, Stretch, scalars
-from jaxcheckers.learning.descent import Descent, Rates, Weights, check
-from jaxcheckers.learning.leaves import Leaves, Turn
 from jaxcheckers.learning.lesson import Lesson, Policy
-from jaxcheckers.rollout.hardware import Hardware
-from jaxcheckers.rollout.moves import take
-from jaxcheckers.words import Word, select
+from jaxcheckers.learning.optimizer import Descent, Rates, Weights, check
+from jaxcheckers.learning.targets import Leaves, Turn
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.support.bits import Word, select
+from jaxcheckers.support.columns import take
 
 _MIN_GROUP = 16  # So few lanes cost no more than one.
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from jaxcheckers.disk.output import PathLike
 from jaxcheckers.figures import curve, figure, mark_even
+from jaxcheckers.support.writing import PathLike
 
 _SPREAD = (5, 95)  # The percentiles of the learners at the edges of a band.
 _SCORE_POINTS = 25  # One game's score is too noisy to draw.

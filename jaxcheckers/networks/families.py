@@ -6,10 +6,10 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jaxcheckers import draws
 from jaxcheckers.networks import graph as graphs
 from jaxcheckers.networks.graph import EVERY_VERTEX, PAIRS, VERTICES, Graph, vertex_bit
-from jaxcheckers.words import ONE, ZERO, Word, count, has, pick, select, when
+from jaxcheckers.support import rng
+from jaxcheckers.support.bits import ONE, ZERO, Word, count, has, pick, select, when
 
 PLAIN, SCALE_FREE, SMALL_WORLD, CONNECTED = (np.uint32(code) for code in range(4))
 
@@ -28,7 +28,7 @@ def ring(links: int) -> Graph:
     return graphs.from_pairs([np.bool_(set(pair) in by_length[:links]) for pair in PAIRS])
 
 
-def draw_graph(family: Word, given: Graph, random_links: Word, key: draws.Key) -> Graph:
+def draw_graph(family: Word, given: Graph, random_links: Word, key: rng.Key) -> Graph:
     """One graph. A family of None is `PLAIN` in a program that has no code for the others.
 
     `PLAIN` is the given graph or a random one. `CONNECTED` is a random one that is connected.
@@ -51,12 +51,12 @@ def _size(graph: Graph) -> Word:
     return sum(map(count, graph))
 
 
-def _random_graph(links: Word, key: draws.Key, avoiding: Graph = ()) -> Graph:
+def _random_graph(links: Word, key: rng.Key, avoiding: Graph = ()) -> Graph:
     """Uniform over the graphs with so many links: each pair is taken with chance needed / left."""
     left: Word = len(PAIRS) - _size(avoiding)
     linked = []
     for number, bit in enumerate(graphs.PAIR_BITS):
-        taken = draws.below(key, number, left) < links
+        taken = rng.below(key, number, left) < links
         if avoiding:
             free = ~avoiding[bit // 32] >> bit % 32 & 1
             taken, left = taken & (free != 0), left - free
@@ -67,17 +67,17 @@ def _random_graph(links: Word, key: draws.Key, avoiding: Graph = ()) -> Graph:
     return graphs.from_pairs(linked)
 
 
-def _some_links(graph: Graph, key: draws.Key) -> Graph:
+def _some_links(graph: Graph, key: rng.Key) -> Graph:
     """The links that Watts and Strogatz's model rewires."""
-    key, numbers = draws.derive(key, 0), itertools.count()
+    key, numbers = rng.derive(key, 0), itertools.count()
     for _ in range(_REWIRING_BITS):
-        graph = tuple(word & draws.bits(key, next(numbers)) for word in graph)
+        graph = tuple(word & rng.bits(key, next(numbers)) for word in graph)
     return graph
 
 
-def _attach_by_degree(quotas: Graph, key: draws.Key) -> Graph:
+def _attach_by_degree(quotas: Graph, key: rng.Key) -> Graph:
     """Barabási and Albert's growth: vertices arrive in order, and add their links one by one."""
-    key = draws.derive(key, 1)
+    key = rng.derive(key, 1)
 
     def add_link(number: Word, graph: Graph) -> Graph:
         lower, wanted = graphs.lower_rows(graph), graphs.lower_rows(quotas)
@@ -90,7 +90,7 @@ def _attach_by_degree(quotas: Graph, key: draws.Key) -> Graph:
             for v, row in enumerate(graphs.rows(graph))
         )
         bounds = list(itertools.accumulate(weights))
-        lot = draws.below(key, number, bounds[-1])
+        lot = rng.below(key, number, bounds[-1])
         target = ONE << sum((bound <= lot).astype(np.uint32) for bound in bounds)
         return graphs.from_lower_rows(
             [row | when(newcomer == v, target) for v, row in enumerate(lower)]
@@ -99,15 +99,15 @@ def _attach_by_degree(quotas: Graph, key: draws.Key) -> Graph:
     return lax.fori_loop(ZERO, _size(quotas), add_link, (ZERO,) * len(quotas))
 
 
-def _key_that_connects(wanted: Array, links: Word, key: draws.Key) -> draws.Key:
+def _key_that_connects(wanted: Array, links: Word, key: rng.Key) -> rng.Key:
     """The first of a run of keys whose random graph is connected, which keeps it uniform."""
 
     def attempt(number: Word) -> Word:
         """The next attempt's number, with the top bit set if that attempt succeeds."""
-        graph = _random_graph(links, draws.derive(key, number + 1))
+        graph = _random_graph(links, rng.derive(key, number + 1))
         reach = graphs.closure(graph, EVERY_VERTEX)
         return number + 1 | when(reach[0] == EVERY_VERTEX, found)
 
     found = ONE << 31
     number = lax.while_loop(lambda number: number < found, attempt, select(wanted, ONE, found))
-    return select(wanted, draws.derive(key, number - found), key)
+    return select(wanted, rng.derive(key, number - found), key)

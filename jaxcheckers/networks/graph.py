@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jaxcheckers.words import ZERO, Word, count, has, select, union, when
+from jaxcheckers.support.bits import ZERO, Word, count, has, select, union, when
 
 VERTICES = 12
 PAIRS = tuple(itertools.combinations(range(VERTICES), 2))

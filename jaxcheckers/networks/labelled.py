@@ -10,8 +10,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from jaxcheckers.errors import InputError, shown
 from jaxcheckers.networks.graph import VERTICES
+from jaxcheckers.support.errors import InputError, shown
 
 Label = int | str
 

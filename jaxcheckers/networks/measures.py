@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from jaxcheckers import kernels
+from jaxcheckers.compiler import kernels
 from jaxcheckers.networks import graph as graphs
 from jaxcheckers.networks.graph import VERTICES, Graph
 from jaxcheckers.networks.labelled import Label
-from jaxcheckers.networks.topologies import Network, as_network
-from jaxcheckers.words import Word
+from jaxcheckers.networks.network import Network, as_network
+from jaxcheckers.support.bits import Word
 
 CURVES = ("random_failure", "degree_attack", "worst_attack")
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jaxcheckers import draws
 from jaxcheckers.networks.families import draw_graph
 from jaxcheckers.networks.graph import PAIRS, VERTICES, Graph, from_pairs, rows
-from jaxcheckers.words import ONE, ZERO, Word, count, has, pick, select, when
+from jaxcheckers.support import rng
+from jaxcheckers.support.bits import ONE, ZERO, Word, count, has, pick, select, when
 
 RANDOM, BACK, FRONT, EXPLICIT = (np.uint32(code) for code in range(4))
 PLACEMENTS = {"random": RANDOM, "back": BACK, "front": FRONT}
@@ -32,12 +32,12 @@ class Lineup(NamedTuple):
     origins: tuple[Word, ...]  # The number that each vertex had in the recipe.
 
 
-def draw_lineup(recipe: Recipe, key: draws.Key) -> Lineup:
+def draw_lineup(recipe: Recipe, key: rng.Key) -> Lineup:
     """Draws a side, and renumbers it at random so that ties between components are fair."""
-    graph = draw_graph(recipe.family, recipe.graph, recipe.random_links, draws.derive(key, 0))
+    graph = draw_graph(recipe.family, recipe.graph, recipe.random_links, rng.derive(key, 0))
     neighbours = rows(graph)
-    homes = _place(recipe, neighbours, draws.derive(key, 1))
-    origins = _shuffled_order([ZERO] * VERTICES, draws.derive(key, 2))
+    homes = _place(recipe, neighbours, rng.derive(key, 1))
+    origins = _shuffled_order([ZERO] * VERTICES, rng.derive(key, 2))
 
     together = [row | home << 16 for row, home in zip(neighbours, homes, strict=True)]
     moved = [pick(together, origin) for origin in origins]
@@ -46,18 +46,18 @@ def draw_lineup(recipe: Recipe, key: draws.Key) -> Lineup:
     return Lineup(renumbered, tuple(word >> 16 for word in moved), origins)
 
 
-def _place(recipe: Recipe, neighbours: Sequence[Word], key: draws.Key) -> tuple[Word, ...]:
+def _place(recipe: Recipe, neighbours: Sequence[Word], key: rng.Key) -> tuple[Word, ...]:
     """Fills the three home rows by falling degree, if asked to, and shuffles each row."""
     by_degree = recipe.placement != RANDOM
     order = _shuffled_order([when(by_degree, 11 - count(row)) for row in neighbours], key)
     board_rows = [select(recipe.placement == FRONT, 2 - (n >> 2), n >> 2) for n in order]
     tiers = select(recipe.placement == EXPLICIT, list(recipe.homes), board_rows)
-    return _shuffled_order(tiers, draws.derive(key, 0))
+    return _shuffled_order(tiers, rng.derive(key, 0))
 
 
-def _shuffled_order(tiers: Sequence[Word], key: draws.Key) -> tuple[Word, ...]:
+def _shuffled_order(tiers: Sequence[Word], key: rng.Key) -> tuple[Word, ...]:
     """Each vertex's place when they are sorted by tier, from 0 to 15, with ties at random."""
-    lots = [tier << 28 | draws.bits(key, v) >> 4 for v, tier in enumerate(tiers)]
+    lots = [tier << 28 | rng.bits(key, v) >> 4 for v, tier in enumerate(tiers)]
     places: list[Word] = [np.uint32(v) for v in range(VERTICES)]
     for i, j in PAIRS:
         overtakes = (lots[j] < lots[i]).astype(np.uint32)

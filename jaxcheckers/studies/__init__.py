@@ -1,1 +1,1 @@
-"""Questions asked on the host and answered by the engine."""
+"""Questions that take many matches to answer."""

@@ -1,1 +1,0 @@
-"""Choosing a move: advisors, evaluation and search."""

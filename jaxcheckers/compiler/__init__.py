@@ -1,0 +1,1 @@
+"""Every compiler trick in the package. They change speed, never a result."""

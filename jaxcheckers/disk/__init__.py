@@ -1,1 +1,0 @@
-"""Reading text, and writing files whole or not at all."""

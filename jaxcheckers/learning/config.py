@@ -1,0 +1,187 @@
+"""The settings of a learning run, checked. Side A is the learner, and side B its opponent."""
+
+import dataclasses
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+import jax
+import numpy as np
+
+from jaxcheckers.evaluation.advisors import ADVISORS, Advisor
+from jaxcheckers.evaluation.evaluation import PAPER_WEIGHTS, Evaluation, Linear, linear, name_of
+from jaxcheckers.learning.optimizer import Descent, Rates
+from jaxcheckers.matches.config import SETTINGS as MATCH_SETTINGS
+from jaxcheckers.matches.config import Matchup
+from jaxcheckers.search.alphabeta import MAX_DEPTH
+from jaxcheckers.support.errors import InputError, one_of, real_number, shown, whole_number
+
+MAX_GAMES, MAX_LEARNERS, MAX_BATCH = 10**9, 10_000, 200_000
+PAPER_START = PAPER_WEIGHTS | {"kings": 1.0}
+OPTIMIZERS = ("sgd", "adam", "adamw", "adagrad", "rmsprop", "lion")
+
+_PAPER = {"games": 2500, "optimizer": "sgd", "step_size": 0.05, "halving": 500, "lam": 0.0}
+_FITTING = {"optimizer": "adam", "step_size": 0.005, "halving": 20_000, "frozen": ()}
+DEFAULTS: dict[str, dict[str, Any]] = {
+    method: {"learners": 1, "epsilon": 0.05, "beta": 0.5, "final_lam": None, "frozen": None} | own
+    for method, own in {
+        "online": _PAPER,
+        "batch": _FITTING | {"games": 80_000, "lam": 0.7, "batch_games": 4000, "epochs": 1},
+        "texel": _FITTING | {"games": 40_000, "lam": 1.0, "batch_games": 20_000, "epochs": 3},
+    }.items()
+}
+_RANGES = {
+    "step_size": (0, 1e9),
+    "halving": (1, float("inf")),
+    "epsilon": (0, 1),
+    "lam": (0, 1),
+    "final_lam": (0, 1),
+    "beta": (1e-6, 1e6),
+}
+_OWN = ("method", "self_play", "advisors", *DEFAULTS["batch"])
+
+
+@dataclasses.dataclass(frozen=True)
+class _Fixed:
+    """A user's finished optimiser, which keeps its own step size."""
+
+    transformation: Any
+
+    def __call__(self, step_size: Any) -> Any:
+        return self.transformation
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    """A learning run that has yet to be made."""
+
+    matchup: Matchup
+    method: str
+    self_play: bool
+    games: int
+    learners: int
+    descent: Descent
+    rates: Rates  # [learners]
+    batch_games: int | None
+    epochs: int | None
+    settings: dict[str, Any]  # All of them, as JSON holds them.
+
+    @classmethod
+    def of(cls, network: Any, against: Any, **settings: Any) -> "Run":
+        """Checks the arguments of `learn`. A setting that is None is not given."""
+        for name in settings:
+            one_of("setting", name, dict.fromkeys((*_OWN, *MATCH_SETTINGS)))
+        given = {name: value for name, value in settings.items() if value is not None}
+        method = one_of("method", given.pop("method", "online"), DEFAULTS)
+        self_play, advisors = bool(given.pop("self_play", False)), given.pop("advisors", ())
+        _check_combinations(method, self_play, given)
+        own = {name: given.pop(name, default) for name, default in DEFAULTS[method].items()}
+
+        given.setdefault("weights_a", given.get("weights", PAPER_START))
+        matchup = _matchup(network, network if against is None else against, advisors, given)
+        limits = {"games": MAX_GAMES, "learners": MAX_LEARNERS, "batch_games": MAX_BATCH}
+        for name in own.keys() & {*limits, "epochs"}:
+            own[name] = whole_number(name, own[name], 1, limits.get(name, 100))
+        if "batch_games" in own:
+            own["batch_games"] += own["batch_games"] % 2
+        if own["final_lam"] is None:
+            own["final_lam"] = own["lam"]
+        for name in _RANGES:
+            own[name] = _for_each_learner(name, own[name], own["learners"])
+
+        params = matchup.a.evaluation.params
+        own["frozen"] = _frozen(own["frozen"], params)
+        scales = jax.tree.map_with_path(
+            lambda path, _: np.float32(not _names(path) & set(own["frozen"])), params
+        )
+        descent = Descent(_optimizer(own["optimizer"]), scales)
+        if not isinstance(own["optimizer"], str):
+            own["optimizer"] = getattr(own["optimizer"], "__name__", "custom")
+        described = {"method": method, "self_play": self_play, **own, **matchup.settings()}
+        never = np.isinf(own["halving"])
+        described["halving"] = np.where(never, np.array(None), own["halving"]).tolist()
+        sizes = own["games"], own["learners"]
+        fitting = own.get("batch_games"), own.get("epochs")
+        return cls(matchup, method, self_play, *sizes, descent, _rates(own), *fitting, described)
+
+
+def _check_combinations(method: str, self_play: bool, given: Mapping[str, Any]) -> None:
+    for name in ("batch_games", "epochs"):
+        if name in given and method == "online":
+            raise InputError(f"{name} is for the methods batch and texel: choose one, or drop it")
+    if self_play and method != "batch":
+        raise InputError(f"self-play is for the method batch, not {method}: choose that")
+    if hasattr(given.get("optimizer"), "update") and given.keys() & {"step_size", "halving"}:
+        raise InputError(
+            "a finished optimiser has its own step size: drop step_size and halving, or pass a"
+            " function of the step size, such as optax.adam"
+        )
+
+
+def _matchup(a: Any, b: Any, advisors: Any, settings: dict[str, Any]) -> Matchup:
+    matchup = Matchup.of(a, b, **settings)
+    if matchup.a.network.stack_size or matchup.b.network.stack_size:
+        raise InputError("learning takes one network a side, not a stack: pass one matrix")
+    whole_number("the learner's depth", matchup.a.depth, 1, MAX_DEPTH)
+    start = _with_advisors(matchup.a.evaluation, advisors)
+    params = jax.tree.map(lambda leaf: np.asarray(leaf, np.float32), start.params)
+    if not jax.tree.leaves(params):
+        raise InputError("the learner's evaluation has no parameters: there is nothing to learn")
+    learner = dataclasses.replace(matchup.a, evaluation=Evaluation(start.function, params))
+    return dataclasses.replace(matchup, a=learner)
+
+
+def _with_advisors(start: Evaluation, more: Collection[str] | Mapping[str, Advisor]) -> Evaluation:
+    if not more:
+        return start
+    if not isinstance(start.function, Linear):
+        raise InputError("advisors can be added only to a linear evaluation: leave them out")
+    if not isinstance(more, Mapping):
+        more = {name: ADVISORS[one_of("advisor", name, ADVISORS)] for name in _listed(more)}
+    return linear(dict.fromkeys(more, 0) | start.params, dict(start.function.advisors) | dict(more))
+
+
+def _listed(names: Any) -> list[Any]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _for_each_learner(name: str, value: Any, learners: int) -> float | list[float]:
+    values = np.asarray(value, object)
+    shown_name = name.replace("lam", "lambda").replace("_", " ")
+    numbers = [real_number(shown_name, number, *_RANGES[name]) for number in values.ravel()]
+    if len(numbers) not in (1, learners):
+        raise InputError(
+            f"{shown_name} has {len(numbers)} values for {learners} learners: give one, or one each"
+        )
+    return numbers[0] if len(numbers) == 1 else numbers
+
+
+def _rates(own: Mapping[str, Any]) -> Rates:
+    each = {name: np.broadcast_to(own[name], own["learners"]) for name in _RANGES}
+    each["lam_slope"] = (each.pop("final_lam") - each["lam"]) / max(own["games"] - 1, 1)
+    return Rates(**{name: column.astype(np.float32) for name, column in each.items()})
+
+
+def _names(path: Any) -> set[str]:
+    """The names of a parameter and of each group that holds it, such as `hidden.bias`."""
+    return {name_of(path[: n + 1]) for n in range(len(path))}
+
+
+def _frozen(names: Any, params: Any) -> list[str]:
+    known = sorted(set().union(*(_names(path) for path, _ in jax.tree.leaves_with_path(params))))
+    if names is None:
+        return ["rank"] if "rank" in known else []
+    return sorted({one_of("weight to freeze", name, known) for name in _listed(names)})
+
+
+def _optimizer(optimizer: Any) -> Callable[[Any], Any]:
+    if isinstance(optimizer, str):
+        import optax
+
+        return getattr(optax, one_of("optimizer", optimizer, OPTIMIZERS))
+    if hasattr(optimizer, "update"):
+        return _Fixed(optimizer)
+    if not callable(optimizer):
+        raise InputError(
+            f"an optimizer is a name or comes from Optax, and is not {shown(optimizer)}"
+        )
+    return optimizer

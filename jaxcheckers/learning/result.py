@@ -1,0 +1,154 @@
+"""What a learning run reports."""
+
+import dataclasses
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+
+from jaxcheckers.evaluation.evaluation import Evaluation, Linear, name_of
+from jaxcheckers.evaluation.weights import by_learner, document, mean_of_learners
+from jaxcheckers.game.variants import UNLIMITED_RANGE
+from jaxcheckers.learning.config import Run
+from jaxcheckers.learning.course import Stretch
+from jaxcheckers.learning.plots import plot_history
+from jaxcheckers.matches.config import SETTINGS, Contender, Matchup
+from jaxcheckers.matches.match import match
+from jaxcheckers.matches.results import MatchResult
+from jaxcheckers.networks.graph import PAIRS
+from jaxcheckers.support.errors import whole_number
+from jaxcheckers.support.writing import PathLike, write_csv, write_text
+
+TEST_GAMES = 2000
+
+
+class History(NamedTuple):
+    """The course of a run: its start, then a point after each game or batch, up to 2,500."""
+
+    games: np.ndarray  # [points] The number of games that each learner had played.
+    weights: dict[str, np.ndarray]  # [points, learners] For each parameter that is one number.
+    # [points, learners] The mean since the point before, exploration and all. It is NaN at the
+    # start, and Black's where one evaluation plays both sides.
+    training_score: np.ndarray
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """A tidy table, with a row for each learner at each point."""
+        for learner in range(self.training_score.shape[1]):
+            columns = {"training_score": self.training_score, **self.weights}
+            texts = [column[:, learner].astype(str).tolist() for column in columns.values()]
+            for games, *row in zip(self.games.tolist(), *texts, strict=True):
+                values = (None if text == "nan" else float(text) for text in row)
+                yield {
+                    "learner": learner,
+                    "games": games,
+                    **dict(zip(columns, values, strict=True)),
+                }
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class LearnResult:
+    """The outcome of a learning run."""
+
+    params: Any = dataclasses.field(repr=False)  # A pytree whose first axis is the learners.
+    history: History = dataclasses.field(repr=False)
+    seconds: float
+    settings: dict[str, Any]
+    matchup: Matchup = dataclasses.field(repr=False)  # The learner at its start, and its opponent.
+
+    @classmethod
+    def of(cls, run: Run, params: Any, history: Stretch, seconds: float) -> "LearnResult":
+        """The result, from a history that holds running totals of points."""
+        start = run.matchup.a.evaluation
+        paths = (path for path, leaf in jax.tree.leaves_with_path(start.params) if leaf.ndim == 0)
+        columns = dict(zip(map(name_of, paths), np.moveaxis(history.weights, -1, 0), strict=True))
+        weights = {name: columns[name] for name in start.named_params() if name in columns}
+        score = np.full(history.points.shape, np.nan, np.float32)
+        score[1:] = np.diff(history.points, axis=0) / np.diff(history.games)[:, None]
+        return cls(
+            params, History(history.games, weights, score), seconds, run.settings, run.matchup
+        )
+
+    @property
+    def weights(self) -> list[dict[str, Any]]:
+        """Each learner's `{advisor: weight}`, or other parameters, as JSON holds them."""
+        columns = Evaluation(self.matchup.a.evaluation.function, self.params).named_params()
+        return by_learner(columns, self.settings["learners"])
+
+    def evaluation(self, learner: int | None = None) -> Evaluation:
+        """One learner's evaluation, counting from 0, or that of their mean parameters."""
+        if learner is None:
+            params = mean_of_learners(self.params)
+        else:
+            number = whole_number("the learner", learner, 0, self.settings["learners"] - 1)
+            params = jax.tree.map(lambda leaf: leaf[number], self.params)
+        return Evaluation(self.matchup.a.evaluation.function, params)
+
+    @property
+    def always_connected(self) -> bool:
+        """Whether no piece can be cut off, so that `subgraph` is just `men` plus `kings`."""
+        sides = self.matchup.a, self.matchup.b
+        return self.matchup.rules.min_component == 1 and all(map(_stays_complete, sides))
+
+    @property
+    def piece_values(self) -> dict[str, np.ndarray]:
+        """What each learner loses with one piece: the sums of weights that play can identify.
+
+        A piece counts in `subgraph` or in `cut_off`, as well as in `men` or `kings`.
+        """
+        return self._piece_values(self.params)
+
+    def strength(self, learner: int | None = None, **settings: Any) -> MatchResult:
+        """Plays `evaluation(learner)` against the opponent, in fresh games with no exploration.
+
+        `settings` are those of `match`, and replace the run's own.
+        """
+        a, b = self.matchup.a, self.matchup.b
+        own = {name: value for name, value in self.settings.items() if name in SETTINGS}
+        own |= {
+            "games": TEST_GAMES,
+            "weights_a": self.evaluation(learner),
+            "weights_b": b.evaluation,
+        }
+        kept = {name: value for name, value in own.items() if name[:-2] not in settings}
+        return match(a.network, b.network, **kept | settings)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The weights file of the run, as JSON holds it."""
+        return document(self.matchup.a.evaluation, self.weights) | {
+            "piece_values": by_learner(self.piece_values, self.settings["learners"]),
+            "settings": self.settings,
+        }
+
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Writes every learner's weights to a file that `read_weights` and `--weights` read."""
+        write_text(path, json.dumps(self.as_dict(), allow_nan=False) + "\n", overwrite=overwrite)
+
+    def save_history(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Writes the history as CSV."""
+        write_csv(path, self.history.rows(), overwrite=overwrite)
+
+    def plot(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Draws the history's mean and spread across the learners, as PNG, SVG or PDF."""
+        games, weights, training_score = self.history
+        panels = {"Weights": weights, "Piece values": self._piece_values(weights)}
+        plot_history(path, games, panels, training_score, overwrite)
+
+    def _piece_values(self, weights: dict[str, Any]) -> dict[str, np.ndarray]:
+        if not isinstance(self.matchup.a.evaluation.function, Linear):
+            return {}
+        extras = {"": weights["subgraph"]}
+        if not self.always_connected:
+            extras["cut_off_"] = weights.get("cut_off", 0)
+        return {
+            prefix + piece: weights[advisor] + extra
+            for prefix, extra in extras.items()
+            for piece, advisor in (("man", "men"), ("king", "kings"))
+        }
+
+
+def _stays_complete(side: Contender) -> bool:
+    variant = side.variant
+    in_range = variant.link_range is None or variant.link_range >= UNLIMITED_RANGE
+    return side.network.links == len(PAIRS) and in_range and not variant.cuts

@@ -1,0 +1,121 @@
+"""Playing segments on a Dask cluster. Workers need the package, but none of the user's files."""
+
+import contextlib
+import itertools
+import queue
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any
+
+import jaxcheckers
+from jaxcheckers.matches import chunks, schedule
+from jaxcheckers.matches.chunks import Chunk
+from jaxcheckers.matches.config import Matchup
+from jaxcheckers.matches.schedule import Matchups, Segment
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.runtime.workers import Progress
+from jaxcheckers.support.errors import InputError, shown
+
+# Set-ups in a task, at depths 0, 1, 2, and 3 or more: about a second of one core, up to depth 3.
+_MOST_PAIRS = (1 << 18, 1 << 17, 1 << 15, 1 << 13)
+_FEWEST_PAIRS = 512
+_TASKS_PER_THREAD = 4
+_SECONDS_TO_CONNECT = 10
+
+
+def play_chunks(
+    matchups: Sequence[Matchup],
+    segments: Sequence[Segment],
+    client: Any,
+    records: bool,
+    progress: Progress,
+) -> Generator[list[Chunk], None, None]:
+    """Yields the chunks of each task as it ends. Dask gives a lost worker's tasks to another."""
+    with _connected(client) as client:
+        ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+        def threads() -> int:
+            return max(sum(client.nthreads().values()), 2)
+
+        def submit(task: list[Segment]) -> Any:
+            needed = {number: matchups[number] for number, _ in task}
+            future = client.submit(_Job(needed, task, records).play, pure=False)
+            future.add_done_callback(ended.put)
+            return future
+
+        tasks, done = _tasks(matchups, segments, threads()), 0
+        running: set[Any] = set()
+        try:
+            while True:
+                room = max(_TASKS_PER_THREAD * threads() - len(running), 0)
+                running.update(map(submit, itertools.islice(tasks, room)))
+                if not running:
+                    return
+                try:
+                    running.remove(future := ended.get(timeout=1))
+                except queue.Empty:
+                    continue  # Workers may have joined.
+                yield (finished := future.result())
+                done += 2 * schedule.count_pairs(chunk.segment for chunk in finished)
+                progress(done)
+        finally:
+            for future in running:
+                future.release()
+
+
+@contextlib.contextmanager
+def _connected(client: Any) -> Iterator[Any]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("a cluster needs Dask: pip install 'jaxcheckers[dask]'") from None
+    with contextlib.ExitStack() as stack:
+        if not isinstance(client, distributed.Client):
+            if not client:  # Dask would start a cluster of its own.
+                raise InputError("the scheduler's address is empty: write it like tcp://HOST:8786")
+            try:
+                client = distributed.Client(
+                    client, timeout=_SECONDS_TO_CONNECT, set_as_default=False
+                )
+            except (OSError, ValueError, TypeError):
+                raise InputError(
+                    f"no Dask scheduler answers at {shown(client)}: check that it is running, and"
+                    " write its address like tcp://HOST:8786"
+                ) from None
+            stack.enter_context(client)
+        lost = OSError, distributed.KilledWorker, distributed.CancelledError
+        try:
+            yield client
+        except (*lost, distributed.client.ClosedClientError) as error:
+            raise InputError(
+                f"the cluster failed ({shown(error, 120)}): put it right, then run again to resume"
+            ) from None
+
+
+def _tasks(
+    matchups: Sequence[Matchup], segments: Sequence[Segment], threads: int
+) -> Iterator[list[Segment]]:
+    fair_share = schedule.count_pairs(segments) // (_TASKS_PER_THREAD * threads)
+    for group in schedule.by_program(matchups, segments):
+        first, total = matchups[group[0].matchup], schedule.count_pairs(group)
+        depth = min(first.depth, len(_MOST_PAIRS) - 1)
+        size = min(max(fair_share, _FEWEST_PAIRS), _MOST_PAIRS[depth])
+        shares = (range(start, min(start + size, total)) for start in range(0, total, size))
+        yield from schedule.cut(group, shares)
+
+
+class _Job:
+    """One task. It is an object so that Dask passes its contents on without looking inside."""
+
+    def __init__(self, matchups: Matchups, segments: list[Segment], records: bool) -> None:
+        self.matchups, self.segments, self.records = matchups, segments, records
+        self.version = jaxcheckers.__version__
+
+    def play(self) -> list[Chunk]:
+        """Plays on one thread, since Dask gives each of a worker's threads a task of its own."""
+        if self.version != jaxcheckers.__version__:
+            raise InputError(
+                f"a worker has jaxcheckers {jaxcheckers.__version__}: install {self.version} there"
+            )
+        hardware = Hardware.choose(workers=1)
+        tables = chunks.play_chunks(self.matchups, self.segments, hardware, self.records)
+        return list(itertools.chain.from_iterable(tables))

@@ -1,0 +1,66 @@
+"""What is network A worth against network B?"""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from jaxcheckers.matches.config import Matchup
+from jaxcheckers.matches.results import Games, MatchResult, Tally
+from jaxcheckers.matches.schedule import play_all
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.runtime.workers import Progress
+from jaxcheckers.support.errors import whole_number
+
+MAX_RECORDS = 200_000_000
+
+
+def match(
+    a: Any,
+    b: Any,
+    *,
+    records: bool = False,
+    progress: Progress | None = None,
+    devices: Sequence[Any] | None = None,
+    workers: int | None = None,
+    lanes: int | None = None,
+    **settings: Any,
+) -> MatchResult:
+    """Plays network `a` against network `b`, each set-up twice with the colours swapped.
+
+    Game i depends on the seed, the settings and i alone.
+
+    Args:
+        a: Anything that `as_network` takes.
+        b: Likewise.
+        records: Whether to keep a record of each game, at 22 bytes a game.
+        progress: Called now and then with the number of games finished.
+        devices: JAX devices; by default all the local ones.
+        workers: Threads that drive them; by default one for each core, or two for each GPU.
+        lanes: The batch size: the games that each worker plays at once.
+        **settings: Any of the following.
+
+    Settings of the match:
+        games: Rounded up to an even number. The default is 10,000, or two for each matrix of a
+            stack.
+        seed: From 0, the default, to 2 ** 64 - 1.
+        ties, min_component, quiet_limit: See `Rules`.
+
+    Settings of both sides or, with `_a` or `_b` added, of one:
+        depth: The search depth in plies, 3 by default. Depth 0 plays at random.
+        weights: An `Evaluation`, `{advisor: weight}`, a file from `learn`, or a built-in one's
+            name: `"paper"` by default.
+        control, link_range, spare_links, cuts: See `Variant`.
+        policy: A function `policy(key, state)` that gives the action for one `EnvState`, and plays
+            in place of the search. An illegal action stops the match with an error.
+    """
+    began = time.perf_counter()
+    matchup = Matchup.of(a, b, **settings)
+    if records:
+        whole_number("games, if records are kept,", 2 * matchup.pairs, 1, MAX_RECORDS)
+    tally, kept = Tally(), []
+    for _, record in play_all([matchup], Hardware.choose(devices, workers, lanes), progress):
+        tally.add(record)
+        if records:
+            kept.append(Games.of(record))
+    games = Games.joined(kept) if records else None
+    return tally.result(time.perf_counter() - began, matchup.settings(), games)

@@ -1,0 +1,82 @@
+"""How work is spread over the machine. None of it changes a result."""
+
+import dataclasses
+import itertools
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import jax
+
+from jaxcheckers.support.errors import InputError, shown, whole_number
+
+# For most jobs, and for long ones. On a CPU each is an odd number of cache lines: with a power of
+# two, a lane's words all compete for one cache set, and the search runs at under half its speed.
+_CPU_LANES = 240, 112
+_ACCELERATOR_LANES = 1 << 17, 1 << 15
+_LONG_STRIDE = 512
+
+# A table is drained before the next begins, which costs a few games' time in every lane.
+_JOBS_PER_LANE = 256
+_MAX_CAPACITY = 1 << 23
+
+
+@dataclasses.dataclass(frozen=True)
+class Hardware:
+    """Devices, the threads that drive them, and the lanes of each thread."""
+
+    devices: tuple[Any, ...]
+    workers: int
+    lanes: int
+    long_job_lanes: int
+
+    @classmethod
+    def choose(
+        cls,
+        devices: Sequence[Any] | None = None,
+        workers: int | None = None,
+        lanes: int | None = None,
+    ) -> "Hardware":
+        """Fills in what is not given: all local devices, and a worker a core or two a GPU."""
+        given = _default_devices() if devices is None else devices
+        devices = tuple(given) if isinstance(given, Iterable) else (given,)
+        if not devices or not all(isinstance(device, jax.Device) for device in devices):
+            raise InputError(f"devices is a list such as jax.devices('cpu'), not {shown(given)}")
+        on_cpu = devices[0].platform == "cpu"
+        if workers is None:
+            workers = _cores() if on_cpu else 2 * len(devices)
+        workers = whole_number("workers", workers, 1, 4096)
+        if lanes is None:
+            return cls(devices, workers, *(_CPU_LANES if on_cpu else _ACCELERATOR_LANES))
+        lanes = whole_number("lanes", lanes, 1, 1 << 22)
+        return cls(devices, workers, lanes, lanes)
+
+    def lanes_for(self, stride: int) -> int:
+        """The lanes of one pool. Long jobs are few, and would leave many lanes idle at the end."""
+        return self.long_job_lanes if stride >= _LONG_STRIDE else self.lanes
+
+    @property
+    def platform(self) -> str:
+        """JAX's name for the kind of device."""
+        return str(self.devices[0].platform)
+
+    @property
+    def capacity(self) -> int:
+        """The rows of one table: an even multiple of the lanes."""
+        return self.lanes * min(_JOBS_PER_LANE, _MAX_CAPACITY // self.lanes & ~1)
+
+    def shares(self, total: int, most: int) -> Iterator[range]:
+        """Cuts `range(total)` into equal parts of at most `most`, as many for every worker."""
+        parts = min(total, -(-total // (most * self.workers)) * self.workers)
+        cuts = (total * part // max(parts, 1) for part in range(parts + 1))
+        return itertools.starmap(range, itertools.pairwise(cuts))
+
+
+def _default_devices() -> list[Any]:
+    """One CPU device serves every core, and each further device would compile its own copy."""
+    devices = jax.local_devices()
+    return devices[:1] if devices[0].platform == "cpu" else devices
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,148 @@
+"""Runs batches of jobs on every core or device, one thread and one pool for each.
+
+XLA's own thread pool only slows kernels as small as ours, so each core gets a batch to itself.
+"""
+
+import collections
+import itertools
+import queue
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent import futures
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+
+from jaxcheckers.compiler.programs import program
+from jaxcheckers.runtime import lanes
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.runtime.table import Table
+
+# A device comes back to the host this often, for progress and Ctrl-C: ten times a second on a CPU.
+_STEPS_PER_CALL = 16384
+_SECONDS_PER_REPORT = 0.1
+# A worker that has waited this long for another's set-up takes it to be compiling.
+_PATIENCE_SECONDS = 0.02
+
+Progress = Callable[[int], None]
+
+
+class Batch(NamedTuple):
+    """Jobs for one pool. The table is filled when, and on the device where, it is needed."""
+
+    jobs: int
+    fill: Callable[[], Table]
+    blank: Callable[[], Table] | None = None  # If `fill` compiles: a table of the same shape.
+
+
+def run(
+    task: lanes.Task, batches: Iterable[Batch], hardware: Hardware, progress: Progress | None = None
+) -> Iterator[Any]:
+    """Yields each batch's records as NumPy columns, in order, with only a few batches in memory.
+
+    `progress` is called on this thread with the number of jobs finished so far.
+    """
+    crew = _Crew(task, hardware)
+    executor = futures.ThreadPoolExecutor(hardware.workers, "jaxcheckers")
+    submitted = (executor.submit(crew.work_through, batch) for batch in batches)
+    try:
+        pending = collections.deque(itertools.islice(submitted, 2 * hardware.workers))
+        while pending:
+            if futures.wait([pending[0]], _SECONDS_PER_REPORT).done:
+                pending.extend(itertools.islice(submitted, 1))
+                yield pending.popleft().result()
+            if progress:
+                progress(crew.finished)
+    finally:
+        crew.stop.set()
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def run_columns(
+    task: lanes.Task, jobs: Any, hardware: Hardware, progress: Progress | None = None
+) -> Any:
+    """The records of at least one job, where jobs and records are pytrees of NumPy columns."""
+    total = max(np.size(leaf) for leaf in jax.tree.leaves(jobs))
+
+    def batch(rows: range) -> Batch:
+        part = jax.tree.map(lambda x: x[rows.start : rows.stop] if np.ndim(x) else x, jobs)
+        return Batch(len(rows), lambda: jax.device_put(Table.of(part).padded(hardware.capacity)))
+
+    parts = run(task, map(batch, hardware.shares(total, hardware.capacity)), hardware, progress)
+    return jax.tree.map(lambda *columns: np.concatenate(columns), *parts)
+
+
+class _Crew:
+    """What the threads of one run share."""
+
+    def __init__(self, task: lanes.Task, hardware: Hardware) -> None:
+        self.task, self.hardware = task, hardware
+        self.finished = 0
+        self.stop = threading.Event()
+        self._on_cpu, self._stride = hardware.platform == "cpu", task.stride
+        self._blank: Table | None = None
+        self._new_pool: lanes.Pool | None = None
+        self._counting = threading.Lock()
+        # Calls return before their work is done, so these only stop two threads compiling alike.
+        self._tracing, self._filling, self._starting = (threading.Lock() for _ in range(3))
+        self._devices: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        for device in itertools.islice(itertools.cycle(hardware.devices), hardware.workers):
+            self._devices.put(device)
+
+    def work_through(self, batch: Batch) -> Any:
+        device = self._devices.get()
+        try:
+            with jax.default_device(device):
+                return self._records(batch)
+        finally:
+            self._devices.put(device)
+
+    def _records(self, batch: Batch) -> Any:
+        table, stride = self._fill(batch), self._stride
+        pool, counted = self._start(table, batch.jobs, stride), 0
+        while True:
+            finished = int(pool.finished)
+            with self._counting:
+                self.finished += finished - counted
+            if (counted := finished) == batch.jobs:
+                break
+            pool = self._work(table, batch.jobs, stride, pool)
+        if self._on_cpu:
+            self._stride = min(lanes.best_stride(pool, stride), self.task.stride)
+        return jax.tree.map(lambda column: np.asarray(column)[: batch.jobs], pool.records)
+
+    def _fill(self, batch: Batch) -> Table:
+        """The batch's table. While one worker compiles the set-up, the next compiles the work.
+
+        It does so by starting on a blank table, which would be too large to send to an accelerator.
+        """
+        with self._tracing:
+            if self._on_cpu and batch.blank and self._blank is None:
+                self._blank = batch.blank()
+        if not self._filling.acquire(timeout=_PATIENCE_SECONDS):
+            if self._blank is not None and self._new_pool is None:
+                self._start(self._blank, 0, self._stride)
+            self._filling.acquire()
+        try:
+            self._end_if_stopped()
+            return batch.fill()
+        finally:
+            self._filling.release()
+
+    def _start(self, table: Table, jobs: int, stride: int) -> lanes.Pool:
+        with self._starting:
+            size = self.hardware.lanes_for(self.task.stride)
+            self._new_pool = self._new_pool or lanes.open_pool(self.task, table, size)
+            return self._work(table, jobs, stride, self._new_pool)
+
+    def _work(self, table: Table, jobs: int, stride: int, pool: lanes.Pool) -> lanes.Pool:
+        self._end_if_stopped()
+        work = program(lanes.work, self.hardware.platform)
+        counts = np.int32(jobs), np.int32(_STEPS_PER_CALL // stride)
+        # An accelerator would ask the host after every step of a loop whose length is data.
+        return work(self.task, table, *counts, pool, np.int32(stride) if self._on_cpu else None)
+
+    def _end_if_stopped(self) -> None:
+        if self.stop.is_set():
+            raise futures.CancelledError

@@ -1,0 +1,1 @@
+"""Choosing a move by exact alpha-beta."""

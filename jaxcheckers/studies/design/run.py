@@ -1,0 +1,118 @@
+"""Which network should I build?"""
+
+import dataclasses
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from jaxcheckers.matches.config import MAX_GAMES, Matchup
+from jaxcheckers.matches.many import play_matches
+from jaxcheckers.matches.results import half_points
+from jaxcheckers.matches.schedule import play_all
+from jaxcheckers.networks.network import Network, list_networks
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.runtime.workers import Progress
+from jaxcheckers.studies.design.candidates import Candidate, Space, as_networks
+from jaxcheckers.studies.design.result import DesignResult
+from jaxcheckers.studies.design.search import FEWEST_PAIRS, search
+from jaxcheckers.support.errors import whole_number
+
+SEARCH_GAMES, FRESH_GAMES = 2_000_000, 100_000
+MAX_OPPONENTS = 100
+
+
+def design(
+    links: int,
+    against: Any,
+    *,
+    max_degree: int | None = None,
+    search_games: int = SEARCH_GAMES,
+    games: int = FRESH_GAMES,
+    progress: Progress | None = None,
+    devices: Sequence[Any] | None = None,
+    workers: int | None = None,
+    lanes: int | None = None,
+    **settings: Any,
+) -> DesignResult:
+    """Searches for the links and the placement that score best, then scores them on fresh games.
+
+    The result depends on the seed and the settings alone.
+
+    Args:
+        links: Exactly so many are used.
+        against: An opponent, as `as_network` takes it, or a list of them, which count equally.
+        max_degree: The most links that one vertex may have.
+        search_games: The most games to spend on choosing; at least 10,000 for each opponent.
+        games: The fresh games that give the score, shared among the opponents.
+        progress: Called now and then with the number of games finished.
+        devices: As for `match`.
+        workers: Likewise.
+        lanes: Likewise.
+        **settings: Any other setting of `match`, in which the design is A.
+    """
+    began = time.perf_counter()
+    space = Space.of(links, max_degree)
+    opponents = list_networks(against)
+    count = whole_number("the number of opponents", len(opponents), 1, MAX_OPPONENTS)
+    search_games = whole_number("search games", search_games, 2 * FEWEST_PAIRS * count, MAX_GAMES)
+    each = -(-whole_number("games", games, 1, MAX_GAMES) // count)
+    matchups = [Matchup.of("complete", opponent, games=each, **settings) for opponent in opponents]
+
+    seed = matchups[0].seed
+    arena = _Arena(matchups, seed, Hardware.choose(devices, workers, lanes), progress)
+    rng = np.random.default_rng([seed, 0])
+    outcome = search(space, arena.judge, search_games // (2 * count), rng)
+    search_seconds = time.perf_counter() - began
+
+    (network,) = as_networks([outcome.winner])
+    fresh = arena.new_matchups([network], matchups[0].pairs)
+    return DesignResult(
+        network=network,
+        max_degree=None if max_degree is None else space.max_degree,
+        seed=seed,
+        matches=play_matches(fresh, hardware=arena.hardware, progress=arena.report),
+        candidates=outcome.candidates,
+        generations=outcome.generations,
+        search_games=arena.games,
+        search_seconds=search_seconds,
+        seconds=time.perf_counter() - began,
+    )
+
+
+class _Arena:
+    """Plays candidates against the opponents. No seed is used for two rounds or two opponents."""
+
+    def __init__(
+        self, matchups: list[Matchup], seed: int, hardware: Hardware, progress: Progress | None
+    ) -> None:
+        self.matchups, self.hardware, self.progress = matchups, hardware, progress
+        self.games = 0
+        self._next_seed = int(np.random.default_rng([seed, 1]).integers(1 << 48))
+
+    def new_matchups(self, networks: Sequence[Network], pairs: int) -> list[Matchup]:
+        """For each opponent in turn, a matchup for each network, on common random numbers."""
+        first = self._next_seed
+        self._next_seed += len(self.matchups)
+        return [
+            dataclasses.replace(
+                matchup, a=dataclasses.replace(matchup.a, network=network), pairs=pairs, seed=seed
+            )
+            for seed, matchup in enumerate(self.matchups, first)
+            for network in networks
+        ]
+
+    def judge(self, candidates: Sequence[Candidate], pairs: int) -> np.ndarray:
+        """Each candidate's mean score over so many pairs of games with each opponent."""
+        matchups = self.new_matchups(as_networks(candidates), pairs)
+        points = np.zeros(len(matchups))
+        for segment, record in play_all(matchups, self.hardware, self.report):
+            points[segment.matchup] += half_points(record).sum()
+        self.games += 2 * pairs * len(matchups)
+        return points.reshape(-1, len(candidates)).mean(0) / (4 * pairs)
+
+    def report(self, games: int) -> None:
+        """Passes on the progress of the current round."""
+        if self.progress:
+            self.progress(self.games + games)

@@ -1,0 +1,1 @@
+"""Bits, random numbers, errors and files, with no draughts or graphs in them."""
