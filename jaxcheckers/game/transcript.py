@@ -32,6 +32,9 @@ class Transcript:
         result: `1-0` if Black won, `0-1`, `1/2-1/2`, or `*` if there is none.
         tags: What else is known, such as `Event`, `Black` and `White`.
         names: What pictures call each of Black's vertices, and each of White's.
+        values: What each move was worth to the side that made it, in men, by its own search. A
+            forced result is an infinity, and a move that was not searched has None. It is empty
+            if nothing is known. PDN does not hold it, and it plays no part in `==`.
     """
 
     moves: tuple[str, ...] = ()
@@ -40,6 +43,7 @@ class Transcript:
     result: str = "*"
     tags: Mapping[str, str] = dataclasses.field(default_factory=dict)
     names: tuple[tuple[str, ...], ...] = (NUMBERS, NUMBERS)
+    values: tuple[float | None, ...] = dataclasses.field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         one_of("result", self.result, SCORES)
