@@ -1,5 +1,6 @@
 """Files of positions: JSON Lines, or one FEN on each line."""
 
+import collections
 import json
 import re
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from jaxcheckers.formats.fen import is_fen, read_fen
 from jaxcheckers.game.diagram import Diagram, as_diagram
 from jaxcheckers.game.variants import BASE_GAME, Variant
-from jaxcheckers.support.errors import InputError, shown
+from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.parsing import short_int, without_repeats
 from jaxcheckers.support.reading import read_text
 from jaxcheckers.support.writing import PathLike
 
@@ -19,7 +21,7 @@ def read_positions(path: PathLike, variant: Variant = BASE_GAME) -> list[Diagram
     text = read_text(path)
     if is_fen(text.lstrip()):
         return _read_fens(path, text, variant)
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    decoder = json.JSONDecoder(parse_int=short_int, object_pairs_hook=_one_piece_a_square)
     diagrams: list[Diagram] = []
     end = 0
     while start := _NOT_SPACE.search(text, end):
@@ -49,16 +51,9 @@ def _read_fens(path: PathLike, text: str, variant: Variant) -> list[Diagram]:
     return diagrams
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _one_piece_a_square(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """A JSON object. The standard reader would keep only the last of two pieces on a square."""
-    seen: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in seen:
-            what = (
-                f"two pieces stand on square {key}"
-                if key.isdecimal()
-                else f"{shown(key)} is given twice"
-            )
-            raise InputError(f"{what}: remove one")
-        seen[key] = value
-    return seen
+    for key, count in collections.Counter(key for key, _ in pairs).items():
+        if count > 1 and key.isdecimal():
+            raise InputError(f"two pieces stand on square {key}: remove one")
+    return without_repeats(pairs)

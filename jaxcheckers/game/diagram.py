@@ -1,8 +1,11 @@
 """A position written out square by square, checked on the host."""
 
 import dataclasses
+import difflib
+import functools
 import itertools
 import operator
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,6 +20,10 @@ from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
 
 CROWNING_SQUARES = (SQUARES[-4:], SQUARES[:4])
 _VARIANT_KEYS = tuple(field.name for field in dataclasses.fields(Variant))
+_TOP_KEYS = ("turn", *COLOURS, "quiet_plies")
+_SIDE_KEYS = ("men", "kings", "edges", *_VARIANT_KEYS)
+# A side's setting as `match` and `make` take it for one side, such as control_a or cuts_white.
+_FOR_ONE_SIDE = re.compile(r"^(black|white)_|_(black|white|a|b)$")
 _BITBOARDS = {square: 1 << bit_of(square) for square in SQUARES}
 
 
@@ -79,7 +86,7 @@ START = Diagram(
 
 
 def as_diagram(position: Diagram | Mapping[str, Any], variant: Variant = BASE_GAME) -> Diagram:
-    """Checks a position given as a mapping. Other keys at its top level are ignored.
+    """Checks a position given as a mapping. Its top level may have keys of the user's own.
 
     A side plays by `variant`, except in what it says for itself.
     """
@@ -90,6 +97,9 @@ def as_diagram(position: Diagram | Mapping[str, Any], variant: Variant = BASE_GA
         raise InputError(
             f"a position has the keys turn, black and white, not {shown(position)}{hint}"
         )
+    for key in position:
+        if isinstance(key, str) and key not in _TOP_KEYS:
+            _refuse_a_slip(key)
     for key in ("turn", *COLOURS):
         if key not in position:
             raise InputError(f"the position has no {key!r}: it needs turn, black and white")
@@ -163,11 +173,42 @@ def from_words(position: Position) -> Diagram:
     return Diagram(black, white, COLOURS[int(position.white)], int(position.quiet))
 
 
+@functools.lru_cache(1024)
+def _refuse_a_slip(key: str) -> None:
+    """Refuses an unknown key of the top level that is a known one, misplaced or misspelt."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\s.-]+", "_", key.strip()).lower()
+    setting = _FOR_ONE_SIDE.sub("", words)
+    for known in _SIDE_KEYS:
+        if _is_near(setting, known):
+            raise InputError(
+                f"{shown(key)} is at the top level, but {known!r} belongs to a side: move it into"
+                " black or white, or rename a key of your own"
+            )
+    for known in _TOP_KEYS:
+        if _is_near(words, known):
+            raise InputError(
+                f"unknown key {shown(key)}: write {known!r}, or rename a key of your own"
+            )
+
+
+def _is_near(word: str, known: str) -> bool:
+    """Whether a word is a known key, but for one typing error in every five letters or so.
+
+    The shortest keys are one letter away from ordinary words ("mean", "rings", "while"), so a
+    letter that they do not have makes another word.
+    """
+    if word in (known + "s", known.removesuffix("_plies")) or sorted(word) == sorted(known):
+        return True
+    if len(known) <= 5 and set(word) - set(known):
+        return False
+    return difflib.SequenceMatcher(None, word, known).ratio() >= 0.8
+
+
 def _army(colour: str, side: Any, variant: Variant) -> SideDiagram:
     if not isinstance(side, Mapping) or "edges" not in side:
         raise InputError(f"{colour} needs men, kings and edges, not {shown(side)}")
     for key in side:
-        one_of(f"key of {colour}", key, ("men", "kings", "edges", *_VARIANT_KEYS))
+        one_of(f"key of {colour}", key, _SIDE_KEYS)
     variant = dataclasses.replace(
         variant, **{key: side[key] for key in _VARIANT_KEYS if key in side}
     )

@@ -1,17 +1,32 @@
 """The one error that bad input raises, and the checks that many callers share."""
 
 import numbers
+import re
 from collections.abc import Collection
 from typing import cast
+
+# Control characters, the overrides of writing direction, the halves of surrogate pairs (Python's
+# stand-ins for the bytes of a file name that are not UTF-8), and two codes that XML forbids.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 class InputError(ValueError):
     """Bad input. The message is one line that names the cause and the fix."""
 
 
+def printable(text: str) -> str:
+    """One line that is safe for a terminal, a table or XML: other characters become escapes."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
 def shown(value: object, width: int = 60) -> str:
     """A user's value as it may stand inside a one-line message."""
-    text = " ".join(repr(value).split())
+    try:
+        text = " ".join(repr(value).split())
+    except ValueError:  # Python does not print a number of thousands of digits.
+        return "a huge number"
     return text if len(text) <= width else text[: width - 3] + "..."
 
 

@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.errors import InputError, printable
 
 PathLike = str | os.PathLike[str]
 
 PARTIAL = ".partial"  # Ends the name of a file that is still being written.
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
 def check_writable(path: PathLike, *, overwrite: bool = False) -> None:
@@ -67,15 +67,18 @@ def failing_clearly(path: PathLike) -> Iterator[None]:
 
 
 def write_text(path: PathLike, text: str, *, overwrite: bool = False) -> None:
-    """Writes a UTF-8 file."""
+    """Writes a UTF-8 file. A byte of a file name that is not UTF-8 is written as an escape."""
     with writing(path, overwrite=overwrite) as file:
-        file.write(text.encode())
+        file.write(text.encode(errors="backslashreplace"))
 
 
 def write_csv(
     path: PathLike, rows: Iterable[Mapping[str, Any]], *, overwrite: bool = False
 ) -> None:
-    """Writes rows under a header of their keys. Text that looks like a formula gets a `'` first."""
+    """Writes rows under a header of their keys. 
+
+    Control characters become escapes, and text that looks like a formula gets a `'` first.
+    """
     rows = list(rows)
     columns = list(dict.fromkeys(key for row in rows for key in row))
     text = io.StringIO()
@@ -86,5 +89,7 @@ def write_csv(
 
 
 def _inert(value: Any) -> Any:
-    risky = isinstance(value, str) and value.lstrip(" ").startswith(_STARTS_A_FORMULA)
-    return f"'{value}" if risky else value
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text

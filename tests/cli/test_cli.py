@@ -77,6 +77,13 @@ def test_analyse(text, tmp_path, output):
     assert "9x18  4.86" in output("analyse", tmp_path / "p", "--depth", 1)
 
 
+def test_analyse_ignores_keys_of_the_users_own(tmp_path):
+    own = "id name depth quiescence expected fen mean rings link plies white_elo return contract"
+    (tmp_path / "plain").write_text(POSITION)
+    (tmp_path / "own").write_text(json.dumps(json.loads(POSITION) | dict.fromkeys(own.split(), 1)))
+    assert jc.read_positions(tmp_path / "own") == jc.read_positions(tmp_path / "plain")
+
+
 def test_analyse_takes_a_variant_for_sides_that_give_none(tmp_path, output):
     (tmp_path / "p").write_text(POSITION.replace("[[2, 3]]", '[[2, 3]], "link_range": 7'))
     printed = output("analyse", tmp_path / "p", "--depth", 1, "--link-range", 1, "--json")
@@ -127,6 +134,15 @@ def test_bad_options(line, cause, refusal):
         ('"kings": {}', '"king": {}', "'king'"),
         ('"turn"', '"move"', "no 'turn'"),
         ("]]}}", "]]}", "not JSON"),
+        ('"quiet_plies": 0', '"control": "veto"', "'control' belongs to a side"),
+        ('"quiet_plies": 0', '"linkRange_white": 2', "'link_range' belongs to a side"),
+        ('"quiet_plies": 0', '"contrl": "veto"', "'control' belongs to a side"),
+        ('"quiet_plies": 0', '"edges": []', "'edges' belongs to a side"),
+        ("quiet_plies", "quiet_plys", "write 'quiet_plies'"),
+        ("quiet_plies", "Quiet ply", "write 'quiet_plies'"),
+        ("quiet_plies", "quiet", "write 'quiet_plies'"),
+        ('"turn"', '"trun"', "write 'turn'"),
+        pytest.param('"12": 4', '"12": ' + "9" * 5000, "over 300 digits", id="huge"),
     ],
 )
 def test_bad_positions(old, new, cause, tmp_path, refusal):
