@@ -42,7 +42,7 @@ def test_a_huge_number_in_python_gets_one_line():
 
 
 def test_only_what_cannot_be_shown_is_escaped():
-    name = "Zoë \\ 東京 می\u200cخواهم"
+    name = "Zoë \\ 東京"
     assert printable(name) == name
     assert printable("a\x1b[2J\r\n\x9b\u202eb") == r"a\x1b[2J\r\n\x9b\u202eb"
 

@@ -75,7 +75,7 @@ def write_text(path: PathLike, text: str, *, overwrite: bool = False) -> None:
 def write_csv(
     path: PathLike, rows: Iterable[Mapping[str, Any]], *, overwrite: bool = False
 ) -> None:
-    """Writes rows under a header of their keys. 
+    """Writes rows under a header of their keys.
 
     Control characters become escapes, and text that looks like a formula gets a `'` first.
     """
