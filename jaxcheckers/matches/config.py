@@ -3,7 +3,8 @@
 import dataclasses
 import functools
 import hashlib
-from typing import Any
+from dataclasses import replace
+from typing import Any, Self
 
 import jax
 import numpy as np
@@ -13,11 +14,13 @@ from jaxcheckers.evaluation.evaluation import Evaluation, Linear, function_name,
 from jaxcheckers.evaluation.weights import as_evaluation
 from jaxcheckers.game.options import DEFAULT_RULES, Rules
 from jaxcheckers.game.variants import BASE_GAME, Variant
+from jaxcheckers.matches import functions
 from jaxcheckers.networks.graph import VERTICES
 from jaxcheckers.networks.network import Network, as_network
 from jaxcheckers.search.alphabeta import MAX_DEPTH
 from jaxcheckers.support import rng
 from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.fingerprint import Examples, Fingerprint, program_hash
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**15
@@ -34,6 +37,23 @@ SETTINGS = (
 POLICIES = ("policy", "policy_a", "policy_b")  # Settings too, but for Python alone.
 
 
+# The settings that the first release lacked, each with the value by which it played. One enters a
+# fingerprint only where it has another value, so that old seeds and saved games stay valid.
+AS_FIRST_RELEASED: dict[str, Any] = {
+    "vary_openings": False,
+    "board": 8,
+    "pieces": 12,
+    "quiescence": 0,
+    "secret": False,
+}
+
+# How a fingerprint spells the first release's settings. Saved games depend on every character.
+_RULES = "Rules(ties={ties!r}, min_component={min_component}, quiet_limit={quiet_limit})"
+_VARIANT = (
+    "Variant(control={control!r}, link_range={link_range}, spare_links={spare_links}, cuts={cuts})"
+)
+
+
 @dataclasses.dataclass(frozen=True)
 class Contender:
     """One side of a match."""
@@ -43,16 +63,19 @@ class Contender:
     evaluation: Evaluation
     variant: Variant
     policy: Policy | None = None  # If there is one, it plays in place of the search.
+    program: str | None = None  # If a user's own functions play: their `program_hash`.
 
     @functools.cached_property
     def contents(self) -> bytes:
-        """All of it that decides a game. A user's own function is known only by its name."""
+        """Its part of a matchup's fingerprint."""
         network, evaluation = self.network, self.evaluation
         family = None if network.family is None else int(network.family)
         drawing = network.random_links, network.placement, family
         agent = self.depth, _describe(evaluation), function_name(self.policy)
+        variant = _VARIANT.format_map(vars(self.variant))
+        text = f"({drawing}, {agent}, {variant}){_later_settings(self, self.variant)}"
         arrays = map(np.asarray, (*network.graph, *jax.tree.leaves(evaluation.params)))
-        return repr((drawing, agent, self.variant)).encode() + b"".join(a.tobytes() for a in arrays)
+        return text.encode() + b"".join(array.tobytes() for array in arrays)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -66,29 +89,41 @@ class Matchup:
     seed: int
 
     @classmethod
-    def of(cls, a: Any, b: Any, **settings: Any) -> "Matchup":
-        """Checks two networks and any of `SETTINGS`. A setting that is None is not given."""
+    def of(cls, a: Any, b: Any, hashes: dict[Any, str] | None = None, /, **settings: Any) -> Self:
+        """Checks two networks and any of `SETTINGS`. A setting that is None is not given.
+
+        Calls that share their evaluations can share a dictionary, `hashes`, to trace each once.
+        """
         for name in settings:
             one_of("setting", name, SETTINGS + POLICIES)
         given = {name: value for name, value in settings.items() if value is not None}
         shared = {name: given.get(name, default) for name, default in SIDE_DEFAULTS.items()}
         common = _contender(as_network("complete"), **shared)  # Checked even if both sides differ.
-        shared["weights"] = common.evaluation
+        shared |= {"weights": common.evaluation, "policy": given.get("policy")}
 
         def contender(network: Any, suffix: str) -> Contender:
             own = {name: given.get(name + suffix, value) for name, value in shared.items()}
-            side = _contender(as_network(network), **own)
-            return _with_policy(side, given.get("policy" + suffix, given.get("policy")))
+            return _contender(as_network(network), **own)
 
         sides = contender(a, "_a"), contender(b, "_b")
         rules = Rules(**{name: given[name] for name in RULE_DEFAULTS if name in given})
         seed = whole_number("the seed", given.get("seed", 0), 0, rng.MAX_SEED)
-        return cls(*sides, rules, _pairs(given.get("games"), sides), seed)
+        matchup = cls(*sides, rules, _pairs(given.get("games"), sides), seed)
+        return matchup._with_programs({} if hashes is None else hashes)
 
     @property
     def depth(self) -> int:
         """The greater of the two depths."""
         return max(self.a.depth, self.b.depth)
+
+    def between(self, a: Network, b: Network) -> Self:
+        """The same matchup with other networks."""
+        first, second = replace(self.a, network=a), replace(self.b, network=b)
+        return replace(self, a=first, b=second)
+
+    def with_own_seed(self) -> Self:
+        """The matchup under a seed that is derived from its seed and settings together."""
+        return replace(self, seed=int(self.fingerprint()[:8], 16))
 
     def settings(self) -> dict[str, Any]:
         """Every setting but the number of games, as JSON holds it."""
@@ -97,24 +132,57 @@ class Matchup:
             own = {"depth": side.depth, "weights": _describe(side.evaluation)}
             if side.policy is not None:
                 own["policy"] = function_name(side.policy)
+            if side.program is not None:
+                own["program"] = side.program
             settings[letter] = side.network.name
             for name, value in (own | vars(side.variant) | _particulars(side.network)).items():
                 settings[f"{name}_{letter}"] = value
         return settings
 
     @functools.cached_property
-    def key(self) -> str:
-        """The same text for two matchups only if they are the same games."""
-        return f"{self.fingerprint()}-{2 * self.pairs}"
-
-    def with_own_seed(self) -> "Matchup":
-        """The matchup under a seed that is derived from its seed and settings together."""
-        return dataclasses.replace(self, seed=int(self.fingerprint()[:8], 16))
+    def key(self) -> tuple[Any, ...]:
+        """Equal for two matchups only if they are the same games."""
+        return self.fingerprint(), self.a.program, self.b.program, self.pairs
 
     def fingerprint(self) -> str:
-        """A hash of all that decides game i. Names, and the number of games, are not in it."""
-        common = repr((self.seed, self.rules)).encode()
+        """A hash of the settings that decide game i, which is the same in every release.
+
+        The networks' names and the number of games are not in it. Of a user's function it has only
+        the name, since a seed must not change with the version of JAX.
+        """
+        rules = _RULES.format_map(vars(self.rules))
+        common = f"({self.seed}, {rules}){_later_settings(self, self.rules)}".encode()
         return hashlib.sha256(common + self.a.contents + self.b.contents).hexdigest()[:32]
+
+    def function_fingerprint(self, side: Contender) -> Fingerprint | None:
+        """That of the user's own functions which play one of its sides, if there are any."""
+        function = functions.own_function(side.evaluation, side.policy)
+        return None if function is None else Fingerprint.of(function, self._examples)
+
+    @property
+    def _examples(self) -> Examples:
+        return functions.examples(self.rules, (self.a.variant, self.b.variant))
+
+    def _with_programs(self, hashes: dict[Any, str]) -> Self:
+        def known(side: Contender) -> Contender:
+            if (function := functions.own_function(side.evaluation, side.policy)) is None:
+                return side
+            key = id(side.evaluation), id(side.policy), self._examples
+            if key not in hashes:
+                hashes[key] = program_hash(function, self._examples)
+            return replace(side, program=hashes[key])
+
+        return replace(self, a=known(self.a), b=known(self.b))
+
+
+def _later_settings(*holders: Any) -> str:
+    """Those of `AS_FIRST_RELEASED` that some objects have with another value."""
+    return "".join(
+        f" {name}={value}"
+        for name, old in sorted(AS_FIRST_RELEASED.items())
+        for holder in holders
+        if (value := getattr(holder, name, old)) != old
+    )
 
 
 def _particulars(network: Network) -> dict[str, Any]:
@@ -127,17 +195,14 @@ def _particulars(network: Network) -> dict[str, Any]:
     return particulars
 
 
-def _contender(network: Network, depth: Any, weights: Any, **variant: Any) -> Contender:
+def _contender(
+    network: Network, depth: Any, weights: Any, policy: Any = None, **variant: Any
+) -> Contender:
     depth = whole_number("the depth", depth, 0, MAX_DEPTH)
-    return Contender(network, depth, as_evaluation(weights), Variant(**variant))
-
-
-def _with_policy(side: Contender, policy: Any) -> Contender:
-    if policy is None:
-        return side
-    if not callable(policy):
+    if policy is not None and not callable(policy):
         raise InputError(f"a policy is a function policy(key, state), not {shown(policy)}")
-    return dataclasses.replace(side, depth=0, policy=policy)
+    depth = depth if policy is None else 0
+    return Contender(network, depth, as_evaluation(weights), Variant(**variant), policy)
 
 
 def _pairs(games: int | None, sides: tuple[Contender, ...]) -> int:

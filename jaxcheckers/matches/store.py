@@ -54,7 +54,7 @@ class Store:
         outputs: Collection[str] = (),
     ) -> None:
         self.folder, self.matchups = Path(folder), matchups
-        self._keys = [matchup.key for matchup in matchups]
+        self._keys = [f"{m.fingerprint()}-{2 * m.pairs}" for m in matchups]
         cells = [
             {"key": key, "games": 2 * matchup.pairs, **matchup.settings()}
             for key, matchup in zip(self._keys, matchups, strict=True)

@@ -73,16 +73,6 @@ def test_a_cells_seed_stays_what_stored_sweeps_know_it_by():
     assert cell.matchup.seed == 1684252823
 
 
-def test_two_functions_of_one_name_are_not_taken_for_one():
-    unnamed = [jc.Evaluation(lambda *_: 0, None), jc.Evaluation(lambda *_: 1, None)]
-    advisors = [jc.linear({"mine": 1}, {"mine": function}) for function in (min, max)]
-    for weights in unnamed, advisors:
-        with pytest.raises(jc.InputError, match="could not be told apart"):
-            jc.sweep(SMALL | {"weights_a": weights})
-    named = [jc.Evaluation(function, None) for function in (min, max, max)]
-    assert len({cell.matchup.key for cell in as_grid(SMALL | {"weights_a": named}).cells}) == 4
-
-
 def test_a_cells_seed_follows_from_its_own_settings():
     def seeds(**changes):
         return [cell.matchup.seed for cell in as_grid(SMALL | changes).cells]

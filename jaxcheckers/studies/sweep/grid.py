@@ -83,6 +83,7 @@ def _from_table(given: Mapping[str, Any], folder: str) -> Grid:
         raise InputError(f"the grid has {size:,} cells, and {MAX_CELLS:,} is the most: split it")
 
     named: dict[str, Network] = {}
+    hashes: dict[Any, str] = {}
 
     def cell(place: dict[str, Any]) -> Cell:
         settings = {key: axes[key][name] for key, name in place.items()}
@@ -92,7 +93,7 @@ def _from_table(given: Mapping[str, Any], folder: str) -> Grid:
             if isinstance(settings[key], str):
                 text = settings[key].replace(_LINKS, str(links))
                 settings[key] = named[text] = named.get(text) or from_text(text, folder)
-        matchup = Matchup.of(**settings)
+        matchup = Matchup.of(settings.pop("a"), settings.pop("b"), hashes, **settings)
         return Cell(place, matchup if common else matchup.with_own_seed())
 
     cells = [
@@ -104,10 +105,10 @@ def _from_table(given: Mapping[str, Any], folder: str) -> Grid:
 
 def _refuse_namesakes(cells: list[Cell]) -> None:
     """A key knows a user's function only by its name, and cells with one key are played once."""
-    seen: dict[str, tuple[Any, Any]] = {}
+    seen: dict[Any, tuple[Any, Any]] = {}
     for cell in cells:
         functions = cell.matchup.a.evaluation.function, cell.matchup.b.evaluation.function
-        if seen.setdefault(cell.matchup.key, functions) != functions:
+        if seen.setdefault(cell.matchup.fingerprint(), functions) != functions:
             raise InputError(
                 "two evaluations have different functions or advisors under one name, and the same"
                 " parameters, so their results could not be told apart: rename one"

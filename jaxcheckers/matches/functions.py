@@ -1,0 +1,68 @@
+"""A side's own policy, evaluation or advisors as one function, to be fingerprinted."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import numpy as np
+from jax import Array, lax
+
+from jaxcheckers.env.state import EnvState, Policy
+from jaxcheckers.evaluation import neural
+from jaxcheckers.evaluation.advisors import ADVISORS, balance
+from jaxcheckers.evaluation.evaluation import Evaluation, Linear
+from jaxcheckers.game.options import Rules
+from jaxcheckers.game.state import State, new_game, play, random_action
+from jaxcheckers.game.variants import Variant
+from jaxcheckers.support import rng
+from jaxcheckers.support.bits import select
+from jaxcheckers.support.fingerprint import Examples
+
+# Folders keep answers to these examples. Other examples would make an upgrade look like an edit.
+_EXAMPLES, _MOST_HOPS, _NETWORK = 512, 128, "random:16"
+
+
+def own_function(evaluation: Evaluation, policy: Policy | None) -> Callable[..., Any] | None:
+    """All the user's code that plays a side, as a function of `examples`; None if there is none."""
+    if policy is not None:
+        is_partial = isinstance(policy, jax.tree_util.Partial)
+        return functools.partial(_act, policy if is_partial else jax.tree_util.Partial(policy))
+    if isinstance(evaluation.function, Linear):
+        own = [f for name, f in evaluation.function.advisors if f is not ADVISORS.get(name)]
+        return functools.partial(_measure, own) if own else None
+    if evaluation.function is neural.evaluate:
+        return None
+    return functools.partial(_evaluate, evaluation)
+
+
+@functools.cache
+def examples(rules: Rules, variants: tuple[Variant, ...]) -> Examples:
+    """Keys and states from every stage of random play."""
+
+    def example(number: Array) -> tuple[rng.Key, State]:
+        key = rng.derive(rng.key_from_seed(0), number)
+
+        def hop(step: Array, state: State) -> State:
+            after = play(state, random_action(rng.key_to_jax(rng.derive(key, step)), state))
+            return select(after.over | (step >= number % _MOST_HOPS), state, after)
+
+        start = new_game(rng.key_to_jax(key), _NETWORK, _NETWORK, rules, variants=variants)
+        return key, lax.fori_loop(np.uint32(0), np.uint32(_MOST_HOPS), hop, start)
+
+    return functools.partial(jax.jit(jax.vmap(example)), np.arange(_EXAMPLES, dtype=np.uint32))
+
+
+# As in a match, the arrays of a policy or an evaluation are traced: hence each inner `jit`.
+def _act(policy: Any, keys: rng.Key, states: State) -> Array:
+    ask = jax.jit(lambda policy, *args: jax.vmap(policy)(*args))
+    return ask(policy, rng.key_to_jax(keys), EnvState.of(states, keys))
+
+
+def _evaluate(evaluation: Evaluation, _: rng.Key, states: State) -> Array:
+    evaluate = jax.jit(lambda evaluation, positions: jax.vmap(lambda p: evaluation(p))(positions))
+    return evaluate(evaluation, states.position)
+
+
+def _measure(advisors: list[Any], _: rng.Key, states: State) -> list[Array]:
+    return jax.vmap(lambda position: [balance(f, position) for f in advisors])(states.position)
