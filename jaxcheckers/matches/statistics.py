@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 Z_95 = 1.959963984540054
 
+# A sample can miss a rare outcome altogether, and then its variance is too small. So each end of an
+# interval allows for so many pairs at that extreme. It takes two to cover 93% of the time.
+_UNSEEN_PAIRS = 2.5
+
 
 class Estimate(NamedTuple):
     """A mean score, its standard error and its 95% interval."""
@@ -16,11 +20,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(pairs_by_half_points: Sequence[int]) -> Estimate:
-    """The estimate from the numbers of pairs in which a side took 0, 1, 2, 3 and 4 half points.
-
-    The interval is Wilson's, for the number of coin tosses that would give the same standard
-    error. The mean plus or minus 1.96 standard errors fails near 0 and 1.
-    """
+    """The estimate from the numbers of pairs in which a side took 0, 1, 2, 3 and 4 half points."""
     pairs = sum(pairs_by_half_points)
     total = sum(points * n for points, n in enumerate(pairs_by_half_points))
     squares = sum(points**2 * n for points, n in enumerate(pairs_by_half_points))
@@ -36,9 +36,8 @@ def mean_estimate(parts: Sequence[Estimate], pairs: int) -> Estimate:
 
 
 def _with_interval(score: float, variance: float, pairs: int) -> Estimate:
-    tosses = score * (1 - score) / variance if variance else pairs
-    weight = Z_95**2 / tosses
-    centre = (score + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * score * (1 - score) + weight**2 / 4) / (1 + weight)
-    interval = max(0.0, min(score, centre - reach)), min(1.0, max(score, centre + reach))
+    def reach(distance_to_extreme: float) -> float:
+        return Z_95 * math.sqrt(variance + _UNSEEN_PAIRS * (distance_to_extreme / pairs) ** 2)
+
+    interval = max(0.0, score - reach(score)), min(1.0, score + reach(1 - score))
     return Estimate(score, math.sqrt(variance), interval)

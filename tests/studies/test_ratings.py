@@ -7,6 +7,8 @@ import pytest
 from scipy import optimize
 
 import jaxcheckers as jc
+from jaxcheckers.studies.ratings import elo
+from tests.support import cases
 
 MANY = 10**9
 CYCLE = np.array([[0.5, 0.8, 0.2], [0.2, 0.5, 0.8], [0.8, 0.2, 0.5]])
@@ -74,10 +76,11 @@ def test_an_entrant_that_always_wins_has_no_upper_bound():
     assert ratings.nash == pytest.approx([0, 0, 0, 1])
 
 
-def test_a_strict_pecking_order_keeps_its_order():
-    ratings = jc.rate(from_upper(np.ones((30, 30))), 10**6)
-    assert (np.diff(ratings.elo) < -1000).all()
-    assert ratings.nash == pytest.approx(np.eye(30)[0])
+@pytest.mark.parametrize(("size", "games", "gap"), [(30, 10**6, 1000), (100, 2, 100)])
+def test_a_strict_pecking_order_keeps_its_order(size, games, gap):
+    ratings = jc.rate(from_upper(np.ones((size, size))), games)
+    assert (np.diff(ratings.elo) < -gap).all()
+    assert ratings.nash == pytest.approx(np.eye(size)[0])
 
 
 def test_the_mixture_is_only_as_even_as_an_outsider_allows():
@@ -110,6 +113,48 @@ def test_intervals_cover_the_ratings_of_the_true_table(twist):
         low, high = jc.rate(from_upper(rng.binomial(400, truth) / 400), 400).elo_interval.T
         covered.append((low < target) & (target < high))
     assert 0.93 < np.mean(covered) < 0.97
+
+
+@pytest.mark.parametrize(
+    ("truth", "games"),
+    [([0, 400, 800, 1200], 40), (np.arange(8) * 300, 100), (np.arange(16) * 100, 40)],
+    ids=["4 entrants", "8 entrants", "16 entrants"],
+)
+def test_intervals_cover_the_ratings_of_far_spread_entrants(truth, games):
+    odds, target = from_elo(truth), truth - np.mean(truth)
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(300):
+        scores = from_upper(rng.binomial(games, odds) / games)
+        stderr = np.sqrt(scores * scores.T / games)
+        low, high = elo.fit(scores, np.full(scores.shape, games), stderr)[1].T
+        covered.append((low < target) & (target < high))
+    assert 0.93 < np.mean(covered) < 0.99
+
+
+def test_ordinary_intervals_are_the_textbook_ones():
+    """In a level field of n, a rating's variance is 4 (n - 1) / (n² games), in logits."""
+    low, high = jc.rate(np.full((4, 4), 0.5), 200).elo_interval.T
+    reach = 1.96 * 400 / np.log(10) * np.sqrt(4 * 3 / (16 * 200))
+    assert (high - low) / 2 == pytest.approx([reach] * 4, rel=0.01)
+
+
+def test_a_table_of_near_ties_is_solved():
+    table = cases("near_ties.json")
+    ratings = jc.rate(table["scores"], table["games"])
+    assert ratings.nash == pytest.approx(np.array([0, 1, 0, 2000, 2001, 0, 0, 6001, 2001]) / 12004)
+    assert ratings.nash_score.max() == pytest.approx(0.5, abs=1e-12)
+
+
+@pytest.mark.parametrize("games", [10**4, 10**5, 10**6, 10**8])
+def test_no_entrant_beats_the_mixture_of_near_copies(games):
+    rng = np.random.default_rng(games)
+    for size in rng.integers(3, 25, 30):
+        rows = rng.integers(size // 2 + 1, size=size)
+        copies = from_upper(rng.choice([0.3, 0.4, 0.5, 0.5, 0.6, 0.7], (size, size)))
+        half_points = rng.integers(-1, 2, (size, size)) / (2 * games)
+        ratings = jc.rate(from_upper(copies[np.ix_(rows, rows)] + half_points), games)
+        assert ratings.nash.sum() == pytest.approx(1)
+        assert ratings.nash_score.max() <= 0.5 + 2 / games
 
 
 @pytest.mark.parametrize(
