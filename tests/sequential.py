@@ -12,8 +12,8 @@ import numpy as np
 
 from jaxcheckers.game import actions
 from jaxcheckers.game.diagram import from_words
-from jaxcheckers.learning.config import Run
-from jaxcheckers.learning.learn import course_for
+from jaxcheckers.learning.config import Config
+from jaxcheckers.learning.runner import Runner
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.support import rng
 from tests import reference
@@ -24,10 +24,14 @@ PAPER = np.array([100, 250, 100, 1])  # In hundredths, so that its ties are exac
 
 def set_ups(network, learner, **settings):
     """Each game's start and key."""
-    run = Run.of(network, None, **settings)
-    table = course_for(run, Hardware.choose()).fill([learner], range(run.games))
-    games = jax.tree.map(np.asarray, table.take(np.arange(run.games, dtype=np.int32)))
-    for n in range(run.games):
+    config = Config.of(network, None, learners=learner + 1, **settings)
+    table = (
+        Runner(config, Hardware.choose())
+        .batch(config.matchup, [learner], range(config.games))
+        .fill()
+    )
+    games = jax.tree.map(np.asarray, table.take(np.arange(config.games, dtype=np.int32)))
+    for n in range(config.games):
         start = from_words(jax.tree.map(lambda column, n=n: column[n], games.start))
         position = {"turn": "black"}
         for colour in reference.COLOURS:

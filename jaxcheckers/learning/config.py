@@ -9,7 +9,7 @@ import numpy as np
 
 from jaxcheckers.evaluation.advisors import ADVISORS, Advisor
 from jaxcheckers.evaluation.evaluation import PAPER_WEIGHTS, Evaluation, Linear, linear, name_of
-from jaxcheckers.learning.optimizer import Descent, Rates
+from jaxcheckers.learning.optimizer import DIVERGED, Optimizer, Rates
 from jaxcheckers.matches.config import SETTINGS as MATCH_SETTINGS
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.search.alphabeta import MAX_DEPTH
@@ -51,7 +51,7 @@ class _Fixed:
 
 
 @dataclasses.dataclass(frozen=True)
-class Run:
+class Config:
     """A learning run that has yet to be made."""
 
     matchup: Matchup
@@ -59,14 +59,14 @@ class Run:
     self_play: bool
     games: int
     learners: int
-    descent: Descent
+    optimizer: Optimizer
     rates: Rates  # [learners]
-    batch_games: int | None
-    epochs: int | None
+    batch_games: int  # 0 on-line, as is the next.
+    epochs: int
     settings: dict[str, Any]  # All of them, as JSON holds them.
 
     @classmethod
-    def of(cls, network: Any, against: Any, **settings: Any) -> "Run":
+    def of(cls, network: Any, against: Any, **settings: Any) -> "Config":
         """Checks the arguments of `learn`. A setting that is None is not given."""
         for name in settings:
             one_of("setting", name, dict.fromkeys((*_OWN, *MATCH_SETTINGS)))
@@ -93,15 +93,36 @@ class Run:
         scales = jax.tree.map_with_path(
             lambda path, _: np.float32(not _names(path) & set(own["frozen"])), params
         )
-        descent = Descent(_optimizer(own["optimizer"]), scales)
+        optimizer = Optimizer(_optimizer(own["optimizer"]), scales)
         if not isinstance(own["optimizer"], str):
             own["optimizer"] = getattr(own["optimizer"], "__name__", "custom")
         described = {"method": method, "self_play": self_play, **own, **matchup.settings()}
         never = np.isinf(own["halving"])
         described["halving"] = np.where(never, np.array(None), own["halving"]).tolist()
         sizes = own["games"], own["learners"]
-        fitting = own.get("batch_games"), own.get("epochs")
-        return cls(matchup, method, self_play, *sizes, descent, _rates(own), *fitting, described)
+        fitting = own.get("batch_games", 0), own.get("epochs", 0)
+        return cls(matchup, method, self_play, *sizes, optimizer, _rates(own), *fitting, described)
+
+    @property
+    def learns_from_both_sides(self) -> bool:
+        """Whether one evaluation plays both sides."""
+        return self.self_play or self.method == "texel"
+
+    @property
+    def limit(self) -> float:
+        """The size past which a weight has diverged."""
+        start = jax.tree.leaves(self.matchup.a.evaluation.params)
+        return DIVERGED * max(1, *(float(np.abs(leaf).max()) for leaf in start))
+
+    def training_matchup(self, params: Any) -> Matchup:
+        """Who plays the games that a learner with these parameters learns from."""
+        a, b = self.matchup.a, self.matchup.b
+        player = (
+            b.evaluation if self.method == "texel" else Evaluation(a.evaluation.function, params)
+        )
+        if self.learns_from_both_sides:
+            b = dataclasses.replace(b, depth=a.depth, evaluation=player)
+        return dataclasses.replace(self.matchup, a=dataclasses.replace(a, evaluation=player), b=b)
 
 
 def _check_combinations(method: str, self_play: bool, given: Mapping[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """Which weights play best on a network?"""
 
-import functools
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -10,23 +9,15 @@ import numpy as np
 
 from jaxcheckers.learning import batch, online
 from jaxcheckers.learning.checkpoint import Checkpoint
-from jaxcheckers.learning.classroom import Classroom
-from jaxcheckers.learning.config import Run
-from jaxcheckers.learning.course import Course, Stretch, scalars
-from jaxcheckers.learning.lesson import LEARNER, OPPONENT, Lesson
-from jaxcheckers.learning.optimizer import DIVERGED
+from jaxcheckers.learning.config import Config
+from jaxcheckers.learning.history import History
+from jaxcheckers.learning.optimizer import check
 from jaxcheckers.learning.result import LearnResult
-from jaxcheckers.matches import setup
-from jaxcheckers.matches.schedule import order_for
+from jaxcheckers.learning.runner import Runner
 from jaxcheckers.runtime.hardware import Hardware
-from jaxcheckers.runtime.table import Table
 from jaxcheckers.runtime.workers import Progress
-from jaxcheckers.search.agent import Agent
-from jaxcheckers.search.alphabeta import Searcher
 from jaxcheckers.support.writing import PathLike
 
-# Each learner has its own 2 ** 32 set-ups, beyond any that a match with the same seed can reach.
-_FIRST_LEARNER = 1 << 20
 _MAX_POINTS, _MAX_ROWS = 2500, 1_000_000  # Of a history: for one learner, and for all.
 
 
@@ -79,80 +70,37 @@ def learn(
         InputError: For bad input, and if a learner diverges.
     """
     began = time.perf_counter()
-    run = Run.of(network, against, **settings)
+    config = Config.of(network, against, **settings)
     hardware = Hardware.choose(devices, workers, lanes)
-    start = run.matchup.a.evaluation.params
+    start = config.optimizer.start(config.matchup.a.evaluation.params)
     weights = jax.tree.map(
-        lambda leaf: np.repeat(np.asarray(leaf)[None], run.learners, 0), run.descent.start(start)
+        lambda leaf: np.repeat(np.asarray(leaf)[None], config.learners, 0), start
     )
-    first = np.array(scalars(weights.params), np.float32).reshape(-1, run.learners).T
-    history = Stretch(np.zeros(1, np.int64), np.zeros((1, run.learners)), first[None])
+    history = History.point(0, weights.params, np.zeros(config.learners))
 
     saved = None
     if checkpoint is not None:
-        saved = Checkpoint.of(checkpoint, run.settings, run.matchup.fingerprint())
-        weights, history = saved.load((weights, history))
-    classroom, done = Classroom(hardware, progress), int(history.games[-1])
-    classroom.finished = done * run.learners
+        saved = Checkpoint.of(checkpoint, config.settings, config.matchup.fingerprint())
+        weights, history = saved.load(weights, history)
+    runner, done = Runner(config, hardware, progress), int(history.games[-1])
+    runner.finished = done * config.learners
 
-    course = course_for(run, hardware)
-    advance, stage = _method(run, hardware)
-    for game in range(done, run.games, stage):
-        games = range(game, min(game + stage, run.games))
-        weights, stretch = advance(course, classroom, weights, games)
-        history = _extended(history, stretch, run)
+    # A stage is one batch or, on-line, as many games as a table holds for each lane.
+    stage = config.batch_games or hardware.capacity // hardware.lanes
+    advance = online.advance if config.method == "online" else batch.advance
+    learners = np.arange(config.learners)
+    for game in range(done, config.games, stage):
+        games = range(game, min(game + stage, config.games))
+        weights, more = advance(runner, learners, weights, games)
+        check(weights.params, config.limit, learners.tolist(), [games.stop] * len(learners))
+        history = history.extended(more, _games_per_point(config))
         if saved:
-            saved.save((weights, history))
-    return LearnResult.of(run, weights.params, history, time.perf_counter() - began)
+            saved.save(weights, history)
+    return LearnResult.of(config, weights.params, history, time.perf_counter() - began)
 
 
-def _method(run: Run, hardware: Hardware) -> tuple[Any, int]:
-    """The function that takes the learners through a stage, and the games in one."""
-    if run.batch_games is None or run.epochs is None:
-        return online.advance, online.games_per_stage(hardware)
-    teacher = run.matchup.b.evaluation.params if run.method == "texel" else None
-    fitting = batch.Fitting(run.epochs, run.matchup.seed, teacher)
-    return functools.partial(batch.advance, fitting), run.batch_games
-
-
-def course_for(run: Run, hardware: Hardware) -> Course:
-    """A run as the learning layer sees it."""
-    matchup, alone = run.matchup, run.self_play or run.method == "texel"
-    a, b = matchup.a, matchup.b
-    learner = Agent(np.uint32(a.depth), LEARNER, ())
-    opponent = learner if alone else Agent(np.uint32(b.depth), OPPONENT, ())
-
-    def fill(learners: Sequence[int], games: range) -> Table:
-        firsts = ((_FIRST_LEARNER + n << 32) + games.start // 2 for n in learners)
-        order = setup.joined(
-            [order_for(matchup, range(first, first + (len(games) + 1) // 2)) for first in firsts]
-        )
-        order = order._replace(
-            a=order.a._replace(agent=learner), b=order.b._replace(agent=opponent)
-        )
-        return setup.fill(order, matchup.rules, hardware)
-
-    with jax.default_device(hardware.devices[0]):  # As in a worker, so that it is traced once.
-        example = jax.eval_shape(Table.take, fill([0], range(1)), np.zeros(1, np.int32)).start
-    lesson = Lesson.of(
-        a.evaluation,
-        b.evaluation if run.method == "texel" else a.evaluation,
-        None if alone else b.evaluation,
-        Searcher(matchup.rules, int(max(learner.depth, opponent.depth))),
-        jax.tree.map(lambda column: jax.ShapeDtypeStruct((), column.dtype), example),
-    )
-    largest = max(float(np.abs(leaf).max()) for leaf in jax.tree.leaves(a.evaluation.params))
-    return Course(lesson, run.descent, run.rates, DIVERGED * max(largest, 1), fill)
-
-
-def _extended(history: Stretch, stretch: Stretch, run: Run) -> Stretch:
-    """Adds a stretch to a history, which is thinned so that it never grows past a limit."""
-    stage = run.batch_games or 1
-    every = stage * -(-run.games // (stage * min(_MAX_POINTS, _MAX_ROWS // run.learners)))
-    totals = history.points[-1] + stretch.points.cumsum(0, np.float64)
-    joined = Stretch(
-        *map(np.concatenate, zip(history, stretch._replace(points=totals), strict=True))
-    )
-    kept = joined.games % every == 0
-    kept[-1] = True
-    return Stretch(*(column[kept] for column in joined))
+def _games_per_point(config: Config) -> int:
+    """The games from one point of the history to the next, so that it never grows past a limit."""
+    fewest = config.batch_games or 1
+    points = min(_MAX_POINTS, _MAX_ROWS // config.learners)
+    return fewest * -(-config.games // (fewest * points))

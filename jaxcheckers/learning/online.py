@@ -9,22 +9,24 @@ At lambda = 0 this is Eq. 15 of the paper, which is now called TD-Leaf(0).
 """
 
 import dataclasses
-import functools
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
-from jaxcheckers.learning.classroom import Classroom, in_lanes, lanes_for
-from jaxcheckers.learning.course import Course, Stretch, scalars
-from jaxcheckers.learning.lesson import Lesson, Policy
-from jaxcheckers.learning.optimizer import Descent, Rates, Weights, check
+from jaxcheckers.game.rules import is_lost
+from jaxcheckers.learning.history import History, scalars
+from jaxcheckers.learning.optimizer import Optimizer, Rates, Weights
+from jaxcheckers.learning.runner import Runner
 from jaxcheckers.learning.targets import Leaves, Turn
-from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.runtime.games import Game, Ongoing, PlayGames
+from jaxcheckers.runtime.lanes import Log, in_lanes
+from jaxcheckers.runtime.workers import Batch
+from jaxcheckers.search.agent import Agent
 from jaxcheckers.support.bits import Word, select
-from jaxcheckers.support.columns import take
+from jaxcheckers.support.columns import concatenate, take
 
 _MIN_GROUP = 16  # So few lanes cost no more than one.
 
@@ -47,97 +49,124 @@ class Learner(NamedTuple):
         return cls(weights, rates, game, moved, q, trace)
 
 
-def after_turn(leaves: Leaves, descent: Descent, learner: Learner, turn: Turn) -> Learner:
+def after_turn(leaves: Leaves, optimizer: Optimizer, learner: Learner, turn: Turn) -> Learner:
     """Learns from the step that ends with a turn."""
     q, gradient = jax.value_and_grad(leaves.q)(learner.weights.params, turn, learner.rates.beta)
     lam = learner.rates.lam_at(learner.game.astype(jnp.float32))
     trace = jax.tree.map(lambda e, g: lam * e + g, learner.trace, gradient)
-    return learner._replace(weights=_towards(descent, learner, q), moved=np.True_, q=q, trace=trace)
+    return learner._replace(
+        weights=_towards(optimizer, learner, q), moved=np.True_, q=q, trace=trace
+    )
 
 
-def after_game(descent: Descent, learner: Learner, score: Word) -> Learner:
+def after_game(optimizer: Optimizer, learner: Learner, score: Word) -> Learner:
     """Learns from the step that ends the game."""
-    weights = _towards(descent, learner, score)
+    weights = _towards(optimizer, learner, score)
     return Learner.between_games(weights, learner.rates, learner.game + 1)
 
 
-def _towards(descent: Descent, learner: Learner, target: Word) -> Weights:
+def _towards(optimizer: Optimizer, learner: Learner, target: Word) -> Weights:
     gradient = jax.tree.map(lambda e: (learner.q - target) * e, learner.trace)
     step_size = learner.rates.step_size_at(learner.game.astype(jnp.float32))
     return select(
-        learner.moved, descent.step(learner.weights, gradient, step_size), learner.weights
+        learner.moved, optimizer.step(learner.weights, gradient, step_size), learner.weights
     )
 
 
 @jax.tree_util.register_dataclass
 @dataclasses.dataclass(frozen=True)
-class _Learners:
-    """The listener: a learner in each lane, with its own run of the table's rows."""
+class _LearnOnline:
+    """The task of playing and learning. Each lane carries a learner through its own run of rows."""
 
-    descent: Descent
-    lanes: Learner
-    stops: Word
+    play: PlayGames
+    leaves: Leaves = dataclasses.field(metadata={"static": True})
+    optimizer: Optimizer
+    first_game: Word
+    games: Word  # For each learner.
+
+    keeps_log = True  # Of each game's score, and the weights after it.
 
     @property
-    def policy(self) -> Policy:
-        return Policy(self.lanes.weights.params, self.lanes.rates.epsilon)
+    def stride(self) -> int:
+        return self.play.stride
 
-    def assign(self, free: Array, rows: Array) -> tuple["_Learners", Array, Array]:
-        rows += free.astype(jnp.int32)
-        return self, rows, rows < self.stops
+    def begin(self, game: Game) -> Ongoing:
+        return self.play.begin(game)
 
-    def hear(self, lesson: Lesson, turn: Turn, fresh: Array) -> tuple["_Learners", None]:
-        return self._updated(functools.partial(after_turn, lesson.leaves), turn, fresh), None
+    def report(self, game: Game, ongoing: Ongoing) -> tuple[Array, tuple[()]]:
+        return self.play.report(game, ongoing)[0], ()
 
-    def conclude(self, score: Array, ended: Array) -> tuple["_Learners", list[Array]]:
-        learners = self._updated(after_game, score, ended)
-        return learners, scalars(learners.policy.params)
+    def assign(self, learners: Learner, jobs: Array) -> tuple[Array, Array]:
+        lane = np.arange(len(learners.game), dtype=np.int32)
+        played = learners.game - self.first_game
+        rows = lane * (self.games + self.games % 2) + played
+        return rows, (played < self.games) & (lane * self.games < jobs)
 
-    def _updated(self, update: Any, news: Any, wanted: Array) -> "_Learners":
-        def one(descent: Descent, learner: Learner, news: Any, wanted: Array) -> Learner:
-            return select(wanted, update(descent, learner, news), learner)
+    def run_stride(
+        self, stride: Word, games: Game, ongoing: Ongoing, learners: Learner
+    ) -> tuple[Ongoing, Learner, Log]:
+        def move(lanes: tuple[Ongoing, Learner], _: None) -> tuple[tuple[Ongoing, Learner], None]:
+            ongoing, learners = lanes
+            agents = _with_weights(self, ongoing.agent, learners.weights.params)
+            ongoing, turns = self.play.move_all(games, self.play.search_all(games, ongoing, agents))
+            return (ongoing, _learn_from_turn(self, learners, turns)), None
 
-        lanes = in_lanes(one, None, 0, 0, 0)(self.descent, self.lanes, news, wanted)
-        return dataclasses.replace(self, lanes=lanes)
+        (ongoing, learners), _ = lax.scan(
+            move, (ongoing, learners), length=self.play.moves_per_stride
+        )
+        learners, over, score = _learn_from_result(self, learners, games, ongoing)
+        log = Log(over, (score, scalars(learners.weights.params)))
+        return ongoing, learners, jax.tree.map(lambda leaf: leaf[None], log)
 
 
-def games_per_stage(hardware: Hardware) -> int:
-    """The games that every learner plays from one table."""
-    return hardware.capacity // hardware.lanes
+@in_lanes
+def _with_weights(task: _LearnOnline, agent: Agent, params: Any) -> Agent:
+    """Gives the learner's agent its present weights. Its evaluation is the first of the two."""
+    first, *others = agent.weights
+    if not others:  # Both sides weigh the same advisors, and so share one evaluation.
+        params = select(agent.policy != 0, params, first)
+    return agent._replace(weights=(params, *others))
+
+
+@in_lanes
+def _learn_from_turn(task: _LearnOnline, learner: Learner, turn: Log) -> Learner:
+    taught = after_turn(task.leaves, task.optimizer, learner, turn.entries)
+    return select(turn.wanted, taught, learner)
+
+
+@in_lanes
+def _learn_from_result(
+    task: _LearnOnline, learner: Learner, game: Game, ongoing: Ongoing
+) -> tuple[Learner, Array, Array]:
+    over, board = task.report(game, ongoing)[0], ongoing.search.root
+    opponent_to_move = game.agent(board.white).policy == 0
+    score = select(is_lost(board), opponent_to_move.astype(jnp.float32), np.float32(0.5))
+    return select(over, after_game(task.optimizer, learner, score), learner), over, score
 
 
 def advance(
-    course: Course, classroom: Classroom, weights: Weights, games: range
-) -> tuple[Weights, Stretch]:
-    """Takes every learner through some games, with a point of history after each."""
-    hardware, total = classroom.hardware, len(course.rates.epsilon)
-    workers = min(hardware.workers, -(-total // _MIN_GROUP))
-    groups = list(dataclasses.replace(hardware, workers=workers).shares(total, hardware.lanes))
-    lanes = lanes_for(max(map(len, groups)), hardware)
-    rows_each = len(games) + len(games) % 2
-    points = np.zeros((len(games), total), np.float32)
-    history = np.zeros((*points.shape, len(scalars(weights.params))), np.float32)
+    runner: Runner, learners: np.ndarray, weights: Weights, games: range
+) -> tuple[Weights, History]:
+    """Takes some learners through some games, with a point of history after each."""
+    config, hardware = runner.config, runner.hardware
+    workers = min(hardware.workers, -(-len(learners) // _MIN_GROUP))
+    sharing = dataclasses.replace(hardware, workers=workers)
+    groups = list(sharing.shares(len(learners), hardware.lanes))
+    # An odd number of cache lines, for the reason that `Hardware` gives.
+    lanes = min(16 * (-(-max(map(len, groups)) // 16) | 1), hardware.lanes)
 
-    def teach(group: range) -> Weights:
-        own, rates = take((weights, course.rates), np.resize(group, lanes))
-        learners = Learner.between_games(own, rates, np.full(lanes, games.start, np.int32))
-        firsts = np.arange(lanes, dtype=np.int32) * rows_each
-        stops = np.where(np.arange(lanes) < len(group), firsts + len(games), 0)
-        calls = classroom.play(
-            course.lesson,
-            course.fill(group, games),
-            len(group) * len(games),
-            _Learners(course.descent, learners, stops),
-            firsts - 1,
-        )
-        for listener, notes in calls:
-            learners = listener.lanes
-            check(learners.weights.params, course.limit, group, np.asarray(learners.game) + 1)
-            lane, game = np.divmod(notes.rows[notes.ended], rows_each)
-            points[game, group.start + lane] = notes.score[notes.ended]
-            for n, column in enumerate(notes.endings):
-                history[game, group.start + lane, n] = column[notes.ended]
-        return jax.tree.map(lambda leaf: np.asarray(leaf)[: len(group)], learners.weights)
+    def batch(group: range) -> Batch:
+        padded = np.resize(group, lanes)
+        own, rates = take(weights, padded), take(config.rates, learners[padded])
+        carry = Learner.between_games(own, rates, np.full(lanes, games.start, np.int32))
+        return runner.batch(config.matchup, learners[group].tolist(), games, carry)
 
-    weights = jax.tree.map(lambda *parts: np.concatenate(parts), *classroom.each(teach, groups))
-    return weights, Stretch(np.array(games) + 1, points, history)
+    counts = np.int32(games.start), np.int32(len(games))
+    task = _LearnOnline(runner.task(config.matchup), runner.leaves, config.optimizer, *counts)
+    parts, entries = [], []
+    for group, outcome in zip(groups, runner.play(task, map(batch, groups), lanes), strict=True):
+        rows, logged = outcome.log
+        parts.append(take(outcome.carry.weights, slice(len(group))))
+        entries.append(take(logged, np.argsort(rows).reshape(len(group), len(games))))
+    scores, history = jax.tree.map(np.transpose, concatenate(entries))
+    return concatenate(parts), History(np.array(games) + 1, history, scores.cumsum(0, np.float64))

@@ -1,7 +1,7 @@
-"""What every method shares: a learner's settings, their schedules, and one step of descent."""
+"""What every method shares: a learner's settings, their schedules, and the optimiser."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import jax
@@ -48,15 +48,15 @@ class Weights(NamedTuple):
 
 @jax.tree_util.register_dataclass
 @dataclasses.dataclass(frozen=True)
-class Descent:
+class Optimizer:
     """An Optax optimiser, as a function of the step size, and how far each parameter may move."""
 
-    optimizer: Callable[[Any], Any] = dataclasses.field(metadata={"static": True})
+    make: Callable[[Any], Any] = dataclasses.field(metadata={"static": True})
     scales: Any  # A factor on each parameter's updates. It is 0 for a frozen one.
 
     def start(self, params: Any) -> Weights:
         """A learner that has taken no step."""
-        return Weights(params, self.optimizer(np.float32(1)).init(params))
+        return Weights(params, self.make(np.float32(1)).init(params))
 
     def step(self, weights: Weights, gradient: Any, step_size: Word) -> Weights:
         """One step down the gradient of a loss."""
@@ -65,16 +65,16 @@ class Descent:
             lambda s, g: select(s != 0, g, jnp.zeros_like(g)), self.scales, gradient
         )
         with jax.numpy_dtype_promotion("standard"):  # Optax needs it, whatever the caller has set.
-            updates, state = self.optimizer(step_size).update(gradient, state, params)
+            updates, state = self.make(step_size).update(gradient, state, params)
         params = jax.tree.map(lambda p, s, u: p + s * u, params, self.scales, updates)
         return Weights(params, state)
 
 
-def check(params: Any, limit: float, learners: range, games: Any) -> None:
+def check(params: Any, limit: float, learners: Sequence[int], games: Any) -> None:
     """Stops a run in which a weight has passed a limit. The learners are the first axis."""
     for path, leaf in jax.tree.leaves_with_path(params):
         sizes = np.abs(np.asarray(leaf)[: len(learners)]).reshape(len(learners), -1).max(1)
-        for n in np.flatnonzero(~(sizes <= limit)):
+        for n in np.flatnonzero(~(sizes <= limit)).tolist():
             raise DivergedError(
                 f"learner {learners[n]} diverged by game {int(games[n]):,}, when the size of"
                 f" {name_of(path)} was {sizes[n]:.3g}: lower the step size, or freeze that weight"

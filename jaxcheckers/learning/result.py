@@ -2,17 +2,16 @@
 
 import dataclasses
 import json
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import numpy as np
 
-from jaxcheckers.evaluation.evaluation import Evaluation, Linear, name_of
+from jaxcheckers.evaluation.evaluation import Evaluation, Linear
 from jaxcheckers.evaluation.weights import by_learner, document, mean_of_learners
 from jaxcheckers.game.variants import UNLIMITED_RANGE
-from jaxcheckers.learning.config import Run
-from jaxcheckers.learning.course import Stretch
+from jaxcheckers.learning.config import Config
+from jaxcheckers.learning.history import History
 from jaxcheckers.learning.plots import plot_history
 from jaxcheckers.matches.config import SETTINGS, Contender, Matchup
 from jaxcheckers.matches.match import match
@@ -22,29 +21,6 @@ from jaxcheckers.support.errors import whole_number
 from jaxcheckers.support.writing import PathLike, write_csv, write_text
 
 TEST_GAMES = 2000
-
-
-class History(NamedTuple):
-    """The course of a run: its start, then a point after each game or batch, up to 2,500."""
-
-    games: np.ndarray  # [points] The number of games that each learner had played.
-    weights: dict[str, np.ndarray]  # [points, learners] For each parameter that is one number.
-    # [points, learners] The mean since the point before, exploration and all. It is NaN at the
-    # start, and Black's where one evaluation plays both sides.
-    training_score: np.ndarray
-
-    def rows(self) -> Iterator[dict[str, Any]]:
-        """A tidy table, with a row for each learner at each point."""
-        for learner in range(self.training_score.shape[1]):
-            columns = {"training_score": self.training_score, **self.weights}
-            texts = [column[:, learner].astype(str).tolist() for column in columns.values()]
-            for games, *row in zip(self.games.tolist(), *texts, strict=True):
-                values = (None if text == "nan" else float(text) for text in row)
-                yield {
-                    "learner": learner,
-                    "games": games,
-                    **dict(zip(columns, values, strict=True)),
-                }
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -58,17 +34,12 @@ class LearnResult:
     matchup: Matchup = dataclasses.field(repr=False)  # The learner at its start, and its opponent.
 
     @classmethod
-    def of(cls, run: Run, params: Any, history: Stretch, seconds: float) -> "LearnResult":
-        """The result, from a history that holds running totals of points."""
-        start = run.matchup.a.evaluation
-        paths = (path for path, leaf in jax.tree.leaves_with_path(start.params) if leaf.ndim == 0)
-        columns = dict(zip(map(name_of, paths), np.moveaxis(history.weights, -1, 0), strict=True))
-        weights = {name: columns[name] for name in start.named_params() if name in columns}
-        score = np.full(history.points.shape, np.nan, np.float32)
-        score[1:] = np.diff(history.points, axis=0) / np.diff(history.games)[:, None]
-        return cls(
-            params, History(history.games, weights, score), seconds, run.settings, run.matchup
-        )
+    def of(cls, config: Config, params: Any, history: History, seconds: float) -> "LearnResult":
+        """The result of a run. Its history names the weights in the evaluation's own order."""
+        names = config.matchup.a.evaluation.named_params()
+        weights = {name: history.weights[name] for name in names if name in history.weights}
+        history = dataclasses.replace(history, weights=weights)
+        return cls(params, history, seconds, config.settings, config.matchup)
 
     @property
     def weights(self) -> list[dict[str, Any]]:
@@ -131,9 +102,9 @@ class LearnResult:
 
     def plot(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Draws the history's mean and spread across the learners, as PNG, SVG or PDF."""
-        games, weights, training_score = self.history
+        weights = self.history.weights
         panels = {"Weights": weights, "Piece values": self._piece_values(weights)}
-        plot_history(path, games, panels, training_score, overwrite)
+        plot_history(path, self.history.games, panels, self.history.training_score, overwrite)
 
     def _piece_values(self, weights: dict[str, Any]) -> dict[str, np.ndarray]:
         if not isinstance(self.matchup.a.evaluation.function, Linear):

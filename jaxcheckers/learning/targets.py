@@ -14,6 +14,7 @@ from jaxcheckers.evaluation.evaluation import PAPER_SUM, Evaluation
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.rules import is_over
+from jaxcheckers.runtime.games import Ongoing
 from jaxcheckers.search import scores
 from jaxcheckers.support.bits import Word, select, union
 
@@ -32,6 +33,17 @@ class Turn(NamedTuple):
     white: Word  # Bool: White made it.
     score: Word  # Its searched value.
     leaf: Leaf  # Where that value comes from. Among tied leaves it is the first that was found.
+
+
+def observe_turn(ongoing: Ongoing, action: Array, after: Position) -> tuple[Array, Turn]:
+    """The game loop's observer: whether an action ends a learner's turn, and that turn.
+
+    A multi-jump takes several searches. The last gives the value of the move as it was made.
+    """
+    search, agent = ongoing.search, ongoing.agent
+    assert agent is not None
+    ends_turn = (after.white != search.root.white) & (agent.policy != 0)
+    return ends_turn, Turn(search.root.white, search.line.score, search.line.leaf)
 
 
 def searched_q(score: Word, beta: Word) -> Array:

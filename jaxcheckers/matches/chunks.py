@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.results import Games, Tally
-from jaxcheckers.matches.schedule import Matchups, Segment, in_turn, play_group
+from jaxcheckers.matches.schedule import Matchups, Segment, play_segments
 from jaxcheckers.runtime.games import Record
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress
@@ -48,15 +49,15 @@ def play_chunks(
 ) -> Generator[list[Chunk], None, None]:
     """Plays some segments on this machine, and yields the chunks of each table."""
     device = hardware.devices[0].device_kind
-    for group, report in in_turn(matchups, segments, progress):
-        halvings = min(max(matchups[group[0].matchup].depth - 3, 0), _MAX_HALVINGS)
-        began, plies = time.perf_counter(), 0
-        for table in play_group(
-            matchups, group, hardware, report, hardware.capacity >> 1 + halvings
-        ):
-            plies += sum(record.plies.sum().item() + 1 for _, record in table)
-            pace = (time.perf_counter() - began) / plies
-            yield [_chunk(segment, record, pace, device, records) for segment, record in table]
+    began, plies = time.perf_counter(), 0
+
+    def halvings(matchup: Matchup) -> int:
+        return min(max(matchup.depth - 3, 0), _MAX_HALVINGS)
+
+    for table in play_segments(matchups, segments, hardware, progress, halvings):
+        plies += sum(record.plies.sum().item() + 1 for _, record in table)
+        pace = (time.perf_counter() - began) / plies
+        yield [_chunk(segment, record, pace, device, records) for segment, record in table]
 
 
 def _chunk(segment: Segment, record: Record, pace: float, device: str, records: bool) -> Chunk:

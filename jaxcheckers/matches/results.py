@@ -66,11 +66,11 @@ class MatchResult:
         return {key: value for key, value in vars(self).items() if key != "records"}
 
 
-def half_points(record: Record) -> np.ndarray:
-    """A's 2, 1 or 0 in each game of some pairs. Black loses after an even number of plies."""
-    a_won = record.plies.astype(np.uint8) & 1
-    a_won[1::2] ^= 1
-    return np.where(record.ending == Ending.QUIET_LIMIT.value, np.uint8(1), 2 * a_won)
+def half_points(record: Record, alternating: bool = True) -> np.ndarray:
+    """A's 2, 1 or 0 in each game of some pairs or, without `alternating` colours, Black's."""
+    won = record.plies.astype(np.uint8) & 1  # Black loses after an even number of plies.
+    won[1::2] ^= alternating
+    return np.where(record.ending == Ending.QUIET_LIMIT.value, np.uint8(1), 2 * won)
 
 
 class Tally:

@@ -2,26 +2,19 @@
 
 import bisect
 import collections
+import functools
 import itertools
-import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import jax
-
-from jaxcheckers.game.variants import traits
 from jaxcheckers.matches import setup
 from jaxcheckers.matches.config import Matchup
-from jaxcheckers.matches.policies import PlayPolicies, refuse_unfinished, with_policies
-from jaxcheckers.networks.families import PLAIN
+from jaxcheckers.matches.policies import refuse_illegal_actions
 from jaxcheckers.runtime import workers
-from jaxcheckers.runtime.games import PlayGames, Record
+from jaxcheckers.runtime.games import Record
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.table import Table
-from jaxcheckers.search import link_search
-from jaxcheckers.search.agent import identity, seat
-from jaxcheckers.search.alphabeta import Searcher
-from jaxcheckers.support import rng
+from jaxcheckers.support.columns import take
 
 Matchups = Sequence[Matchup] | Mapping[int, Matchup]
 
@@ -42,23 +35,25 @@ def play_all(
     games finished.
     """
     segments = [Segment(n, range(matchup.pairs)) for n, matchup in enumerate(matchups)]
-    for group, report in in_turn(matchups, segments, progress):
-        for table in play_group(matchups, group, hardware, report, hardware.capacity // 2):
-            yield from table
+    for table in play_segments(matchups, segments, hardware, progress):
+        yield from table
 
 
-def in_turn(
-    matchups: Matchups, segments: Iterable[Segment], progress: workers.Progress | None
-) -> Iterator[tuple[list[Segment], workers.Progress]]:
-    """Each group of `by_program`, with a `progress` that counts on from the groups before it."""
+def play_segments(
+    matchups: Matchups,
+    segments: Iterable[Segment],
+    hardware: Hardware,
+    progress: workers.Progress | None,
+    halvings: Callable[[Matchup], int] = lambda matchup: 0,
+) -> Iterator[list[tuple[Segment, Record]]]:
+    """Plays some segments, one program after another, and yields the records of each table."""
     done = 0
-
-    def report(games: int) -> None:
-        if progress:
-            progress(done + games)
-
     for group in by_program(matchups, segments):
-        yield group, report
+        first = matchups[group[0].matchup]
+        batches = _batches(matchups, group, hardware, hardware.capacity >> 1 + halvings(first))
+        report = workers.counting_from(done, progress)
+        for outcome in workers.run(setup.task_for(first), batches, hardware, report):
+            yield list(_split(outcome.batch.label, outcome.records))
         done += 2 * count_pairs(group)
 
 
@@ -66,7 +61,7 @@ def by_program(matchups: Matchups, segments: Iterable[Segment]) -> list[list[Seg
     """Sorts segments into those that can share a table."""
     groups = collections.defaultdict(list)
     for segment in segments:
-        groups[_program_of(matchups[segment.matchup])].append(segment)
+        groups[setup.program_of(matchups[segment.matchup])].append(segment)
     return list(groups.values())
 
 
@@ -88,72 +83,30 @@ def cut(segments: Sequence[Segment], shares: Iterable[range]) -> Iterator[list[S
         yield [part(n, share) for n in range(first, stop)]
 
 
-def task_for(matchup: Matchup) -> PlayGames | PlayPolicies:
-    """The task that plays a matchup's games."""
-    sides = matchup.a, matchup.b
-    depths = [side.depth for side in sides]
-    panel, _ = seat(depths, [side.evaluation for side in sides])
-    searcher = Searcher(matchup.rules, max(depths), closed_form=panel.has_closed_form)
-    has_link_actions = traits([side.variant for side in sides])[0].has_link_actions
-    task = PlayGames(link_search.for_game(searcher, has_link_actions), panel)
-    policies = [side.policy for side in sides]
-    return PlayPolicies.of(task, policies) if any(p is not None for p in policies) else task
-
-
-def order_for(matchup: Matchup, set_ups: range, families: bool = False) -> setup.SetUps:
-    """Some of a matchup's set-ups. With `families`, every kind of network takes one shape."""
-    sides = matchup.a, matchup.b
-    _, agents = seat([side.depth for side in sides], [side.evaluation for side in sides])
-    agents = with_policies(agents, [side.policy for side in sides])
-    recipes = [side.network.recipes(set_ups) for side in sides]
-    if families:
-        recipes = [r._replace(family=PLAIN) if r.family is None else r for r in recipes]
-    entrants = map(setup.Entrant, recipes, traits([side.variant for side in sides]), agents)
-    return setup.SetUps(rng.key_from_seed(matchup.seed), setup.numbers(set_ups), *entrants)
-
-
-def _program_of(matchup: Matchup) -> Any:
-    sides = matchup.a, matchup.b
-    variants = jax.tree.structure(traits([side.variant for side in sides]))
-    evaluations = tuple(identity(side.evaluation) for side in sides)
-    policies = tuple(id(side.policy) for side in sides)
-    return matchup.rules, matchup.depth, variants, evaluations, policies
-
-
-def play_group(
-    matchups: Matchups,
-    group: list[Segment],
-    hardware: Hardware,
-    progress: workers.Progress,
-    most_pairs: int,
-) -> Iterator[list[tuple[Segment, Record]]]:
-    """Plays segments that share a program, and yields the records of each table in order."""
+def _batches(
+    matchups: Matchups, group: list[Segment], hardware: Hardware, most_pairs: int
+) -> Iterator[workers.Batch]:
+    """Cuts segments that share a program into tables. Each is labelled with its segments."""
     members = [matchups[number] for number, _ in group]
     families = any(side.network.family is not None for m in members for side in (m.a, m.b))
 
     def table_of(segments: list[Segment], make: Callable[..., Table]) -> Table:
-        orders = [order_for(matchups[n], set_ups, families) for n, set_ups in segments]
-        order = orders[0] if len(group) == 1 else setup.joined(orders)
-        return make(order, members[0].rules, hardware)
+        parts = [setup.set_ups_for(matchups[n], wanted, families) for n, wanted in segments]
+        set_ups = parts[0] if len(group) == 1 else setup.joined(parts)
+        return make(set_ups, members[0].rules, hardware)
 
-    def batch(segments: list[Segment]) -> workers.Batch:
-        return workers.Batch(
-            2 * count_pairs(segments),
-            fill=lambda: table_of(segments, setup.fill),
-            blank=lambda: table_of(segments[:1], setup.blank),
-        )
+    for segments in cut(group, hardware.shares(count_pairs(group), most_pairs)):
+        fill = functools.partial(table_of, segments, setup.fill)
+        blank = functools.partial(table_of, segments[:1], setup.blank)
+        yield workers.Batch(2 * count_pairs(segments), fill, blank, label=segments)
 
-    shares = hardware.shares(count_pairs(group), most_pairs)
-    ahead, behind = itertools.tee(cut(group, shares))
-    task = task_for(members[0])
-    results = workers.run(task, map(batch, ahead), hardware, progress)
-    for records, segments in zip(results, behind, strict=True):
-        table, first = [], 0
-        for segment in segments:
-            rows = slice(first, first + 2 * len(segment.set_ups))
-            record = jax.tree.map(operator.itemgetter(rows), records)
-            if isinstance(task, PlayPolicies):
-                refuse_unfinished(record, 2 * segment.set_ups.start)
-            table.append((segment, record))
-            first = rows.stop
-        yield table
+
+def _split(segments: list[Segment], records: Record) -> Iterator[tuple[Segment, Record]]:
+    """Each segment's own records, from those of all of them."""
+    first = 0
+    for segment in segments:
+        games = range(2 * segment.set_ups.start, 2 * segment.set_ups.stop)
+        own = take(records, slice(first, first + len(games)))
+        refuse_illegal_actions(own, games)
+        yield segment, own
+        first += len(games)

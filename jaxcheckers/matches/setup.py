@@ -1,7 +1,7 @@
-"""The set-up stage: fills a table with games, two for each set-up."""
+"""Turns a matchup into the task that plays it, and a table with two games for each set-up."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -12,21 +12,26 @@ from jaxcheckers.compiler import kernels
 from jaxcheckers.compiler.programs import program
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.start import start
-from jaxcheckers.game.variants import Variants
+from jaxcheckers.game.variants import Variants, traits
+from jaxcheckers.matches.config import Matchup
+from jaxcheckers.matches.policies import Policies
+from jaxcheckers.networks.families import PLAIN
 from jaxcheckers.networks.placement import Lineup, Recipe, draw_lineup
-from jaxcheckers.runtime.games import Game
+from jaxcheckers.runtime.games import Game, Observer, PlayGames
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.table import Table
 from jaxcheckers.search.agent import Agent
+from jaxcheckers.search.requests import prepare_search
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import Word
+from jaxcheckers.support.columns import take
 
 
-class Entrant(NamedTuple):
+class Side(NamedTuple):
     """One side of a set-up."""
 
     recipe: Recipe
-    traits: Variants
+    variants: Variants
     agent: Agent
 
 
@@ -35,8 +40,46 @@ class SetUps(NamedTuple):
 
     seed: rng.Key
     number: tuple[Word, Word]  # The low and high words of the set-up's number.
-    a: Entrant
-    b: Entrant
+    a: Side
+    b: Side
+    epsilon: Word = None  # As in `Game`.
+
+
+def task_for(matchup: Matchup, observer: Observer | None = None, **options: Any) -> PlayGames:
+    """The task that plays a matchup's games. `options` are those of `prepare_search`."""
+    return _prepare(matchup, observer, **options)[0]
+
+
+def set_ups_for(matchup: Matchup, wanted: range, families: bool = False) -> SetUps:
+    """Some of a matchup's set-ups. With `families`, every kind of network takes one shape."""
+    _, variants, agents = _prepare(matchup)
+    recipes = [side.network.recipes(wanted) for side in (matchup.a, matchup.b)]
+    if families:
+        recipes = [r._replace(family=PLAIN) if r.family is None else r for r in recipes]
+    a, b = map(Side, recipes, variants, agents)
+    return SetUps(rng.key_from_seed(matchup.seed), numbers(wanted), a, b)
+
+
+def program_of(matchup: Matchup) -> Any:
+    """What matchups have in common if they can share a table: one task, and rows of one shape."""
+    task, *columns = _prepare(matchup)
+    return jax.tree.structure((task, columns)), tuple(map(id, jax.tree.leaves(task)))
+
+
+def _prepare(
+    matchup: Matchup, observer: Observer | None = None, **options: Any
+) -> tuple[PlayGames, Sequence[Variants], list[Agent]]:
+    """The task, and what each side puts in a row of the table besides its network."""
+    sides = matchup.a, matchup.b
+    variants = traits([side.variant for side in sides])
+    depths, evaluations = [side.depth for side in sides], [side.evaluation for side in sides]
+    searcher, panel, agents = prepare_search(
+        matchup.rules, depths, evaluations, variants[0].has_link_actions, **options
+    )
+    if policies := Policies.of(matchup.a.policy, matchup.b.policy):
+        for n, policy in enumerate(policies):
+            agents[n] = agents[n]._replace(policy=np.uint32(0 if policy is None else n + 1))
+    return PlayGames(searcher, panel, policies, observer), variants, agents
 
 
 def numbers(set_ups: range) -> tuple[Word, Word]:
@@ -45,29 +88,29 @@ def numbers(set_ups: range) -> tuple[Word, Word]:
     return index.astype(np.uint32), (index >> 32).astype(np.uint32)
 
 
-def joined(orders: Sequence[SetUps]) -> SetUps:
-    """The set-ups of several orders in one."""
-    sizes = [len(order.number[0]) for order in orders]
+def joined(parts: Sequence[SetUps]) -> SetUps:
+    """Several runs of set-ups as one."""
+    sizes = [len(part.number[0]) for part in parts]
 
     def column(*leaves: Word) -> Word:
         return np.concatenate(leaves) if np.ndim(leaves[0]) else np.repeat(np.array(leaves), sizes)
 
-    return jax.tree.map(column, *orders)
+    return jax.tree.map(column, *parts)
 
 
-def fill(order: SetUps, rules: Rules, hardware: Hardware) -> Table:
+def fill(set_ups: SetUps, rules: Rules, hardware: Hardware) -> Table:
     """Two games for each set-up: A is Black in the even rows, and White in the odd."""
-    return program(_set_up, hardware.platform)(*_arguments(order, rules, hardware))
+    return program(_set_up, hardware.platform)(*_arguments(set_ups, rules, hardware))
 
 
-def blank(order: SetUps, rules: Rules, hardware: Hardware) -> Table:
+def blank(set_ups: SetUps, rules: Rules, hardware: Hardware) -> Table:
     """A table of zeros in the shape that `fill` gives. Nothing is compiled for it."""
-    types = program(_set_up, hardware.platform).eval_shape(*_arguments(order, rules, hardware))
+    types = program(_set_up, hardware.platform).eval_shape(*_arguments(set_ups, rules, hardware))
     return jax.tree.map(lambda leaf: np.zeros(leaf.shape, leaf.dtype), types)
 
 
-def _arguments(order: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUps, Word, Rules]:
-    size, block = len(order.number[0]), hardware.lanes
+def _arguments(set_ups: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUps, Word, Rules]:
+    size, block = len(set_ups.number[0]), hardware.lanes
 
     def in_blocks(leaf: Word) -> Word:
         if np.ndim(leaf) == 0:
@@ -76,38 +119,38 @@ def _arguments(order: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUps,
         blocks.ravel()[:size] = leaf
         return blocks
 
-    return jax.tree.map(in_blocks, order), np.int32(-(-size // block)), rules
+    return jax.tree.map(in_blocks, set_ups), np.int32(-(-size // block)), rules
 
 
-def draw(order: SetUps, rules: Rules) -> tuple[tuple[Lineup, Lineup], tuple[Game, Game]]:
+def draw(set_ups: SetUps, rules: Rules) -> tuple[tuple[Lineup, Lineup], tuple[Game, Game]]:
     """Each set-up's A and B, and its games: that in which A is Black, and the other."""
-    a_key, b_key, first_key, second_key = _keys(order.seed, order.number)
-    a, b = _draw_lineup(order.a.recipe, a_key), _draw_lineup(order.b.recipe, b_key)
-    traits, agents = (order.a.traits, order.b.traits), (order.a.agent, order.b.agent)
-    first = Game(_start((a, b), traits, rules), first_key, *agents)
-    second = Game(_start((b, a), traits[::-1], rules), second_key, *agents[::-1])
+    a_key, b_key, first_key, second_key = _keys(set_ups.seed, set_ups.number)
+    a, b = _draw_lineup(set_ups.a.recipe, a_key), _draw_lineup(set_ups.b.recipe, b_key)
+    variants, agents = (set_ups.a.variants, set_ups.b.variants), (set_ups.a.agent, set_ups.b.agent)
+    starts = _start((a, b), variants, rules), _start((b, a), variants[::-1], rules)
+    first = Game(starts[0], first_key, agents[0], agents[1], set_ups.epsilon)
+    second = Game(starts[1], second_key, agents[1], agents[0], set_ups.epsilon)
     return (a, b), (first, second)
 
 
 _draw_lineup, _start = kernels.fuse(draw_lineup), kernels.fuse(start)
 
 
-def _set_up(orders: SetUps, blocks: Word, rules: Rules) -> Table:
+def _set_up(set_ups: SetUps, blocks: Word, rules: Rules) -> Table:
     """Draws the first so many blocks of set-ups, one at a time so that each stays in cache."""
 
     def add(number: Word, words: Word) -> Word:
-        return words.at[number].set(_block(orders, number, rules).words[0])
+        return words.at[number].set(_block(set_ups, number, rules).words[0])
 
-    one = _block.eval_shape(orders, blocks, rules)
-    words = jnp.zeros((len(orders.number[0]), *one.words.shape[1:]), jnp.uint32)
+    one = _block.eval_shape(set_ups, blocks, rules)
+    words = jnp.zeros((len(set_ups.number[0]), *one.words.shape[1:]), jnp.uint32)
     blank = jax.tree.map(lambda leaf: np.zeros((), leaf.dtype), one.blank)
     return Table(lax.fori_loop(np.int32(0), blocks, add, words), blank)
 
 
 @jax.jit
-def _block(orders: SetUps, number: Word, rules: Rules) -> Table:
-    order = jax.tree.map(lambda leaf: leaf[number] if leaf.ndim else leaf, orders)
-    _, (first, second) = draw(order, rules)
+def _block(set_ups: SetUps, number: Word, rules: Rules) -> Table:
+    _, (first, second) = draw(take(set_ups, number), rules)
     return Table.of(first).interleave(Table.of(second))
 
 

@@ -1,6 +1,5 @@
 """Plays some games of a match again, and writes down their moves."""
 
-import dataclasses
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,19 +7,18 @@ import jax
 import numpy as np
 from jax import Array
 
-from jaxcheckers.game.actions import to_action
 from jaxcheckers.game.diagram import from_words
 from jaxcheckers.game.notation import Played, spell
-from jaxcheckers.game.state import State, try_action
+from jaxcheckers.game.position import Position
 from jaxcheckers.game.transcript import Transcript, outcome, result_of
 from jaxcheckers.matches import setup
 from jaxcheckers.matches.config import MAX_GAMES, Contender, Matchup
-from jaxcheckers.matches.policies import PlayPolicies, illegal_action
-from jaxcheckers.matches.schedule import order_for, task_for
-from jaxcheckers.runtime.games import Game, PlayGames
-from jaxcheckers.search.alphabeta import Searcher
-from jaxcheckers.search.requests import Request, SearchPositions, answer
-from jaxcheckers.support.bits import select
+from jaxcheckers.matches.policies import refuse_illegal_actions
+from jaxcheckers.matches.results import half_points
+from jaxcheckers.runtime import workers
+from jaxcheckers.runtime.games import Ongoing
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.runtime.table import Table
 from jaxcheckers.support.columns import take
 from jaxcheckers.support.errors import whole_number
 
@@ -46,22 +44,19 @@ def match_games(a: Any, b: Any, indices: int | Iterable[int], **settings: Any) -
 
 def _play(matchup: Matchup, indices: list[int], lanes: int) -> Iterator[Transcript]:
     padded = np.resize(indices, lanes)
-    orders = [order_for(matchup, range(i // 2, i // 2 + 1)) for i in padded.tolist()]
-    lineups, pair = jax.device_get(_draw(setup.joined(orders), matchup.rules))
+    set_ups = [setup.set_ups_for(matchup, range(i // 2, i // 2 + 1)) for i in padded.tolist()]
+    lineups, pair = jax.device_get(_draw(setup.joined(set_ups), matchup.rules))
     games = jax.tree.map(lambda first, second: np.where(padded % 2, second, first), *pair)
 
-    task, state = task_for(matchup), State(games.start, np.zeros(lanes, np.uint32), matchup.rules)
-    histories: list[list[Played]] = [[] for _ in indices]
-    while not (over := jax.device_get(_is_over(state))).all():
-        state, *columns = jax.device_get(_act(task, games, state))
-        for lane, (legal, *played) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
-            if lane < len(indices) and not over[lane]:
-                if not legal:
-                    raise illegal_action(indices[lane], int(state.ply[lane]))
-                histories[lane].append(Played(*played))
+    task = setup.task_for(matchup, _observe)
+    batch = workers.Batch(len(indices), lambda: Table.of(games))
+    (played,) = workers.run(task, [batch], Hardware.choose(workers=1, lanes=lanes))
+    refuse_illegal_actions(played.records, indices)
+    scores = half_points(played.records, alternating=False) / 2
+    rows, actions = played.log
 
-    scores = np.asarray(state.result)
-    for lane, (index, history) in enumerate(zip(indices, histories, strict=True)):
+    for lane, index in enumerate(indices):
+        history = list(map(Played, *(column[rows == lane].tolist() for column in actions)))
         sides = [
             (_title(letter, side), _names(side, take(lineup.origins, lane)))
             for letter, side, lineup in zip("AB", (matchup.a, matchup.b), lineups, strict=True)
@@ -73,26 +68,9 @@ def _play(matchup: Matchup, indices: list[int], lanes: int) -> Iterator[Transcri
         yield Transcript(spell(history), start, matchup.rules, result, tags, names)
 
 
-_is_over = jax.jit(lambda state: state.over)
-
-
-@jax.jit
-def _act(task: PlayGames | PlayPolicies, games: Game, state: State) -> tuple[Any, ...]:
-    """Plays one action in each game. Also says if it was legal, which it was, and what it did."""
-    agent = games.agent(state.position.white)
-    request = Request(state.position, agent, games.key, state.ply)
-    action = _search(task.games if isinstance(task, PlayPolicies) else task, request)
-    if isinstance(task, PlayPolicies):
-        action = select(agent.policy != 0, task.ask(games, state), action)
-    after, legal = try_action(state, action)
-    return after, legal, action, *outcome(state.position, action, after.position)
-
-
-def _search(task: PlayGames, request: Request) -> Array:
-    searcher = task.searcher
-    if isinstance(searcher, Searcher):  # An answer needs room for a score, even at depth 0.
-        searcher = dataclasses.replace(searcher, max_depth=max(searcher.max_depth, 1))
-    return to_action(answer(SearchPositions(searcher, task.panel), request).choice)
+def _observe(ongoing: Ongoing, action: Array, after: Position) -> tuple[Any, tuple[Array, ...]]:
+    """Logs every action, as the fields of a `Played`."""
+    return np.True_, (action, *outcome(ongoing.search.root, action, after))
 
 
 def _title(letter: str, side: Contender) -> str:

@@ -18,6 +18,7 @@ from jaxcheckers.compiler.programs import program
 from jaxcheckers.runtime import lanes
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.table import Table
+from jaxcheckers.support.columns import concatenate, take
 
 # A device comes back to the host this often, for progress and Ctrl-C: ten times a second on a CPU.
 _STEPS_PER_CALL = 16384
@@ -34,18 +35,34 @@ class Batch(NamedTuple):
     jobs: int
     fill: Callable[[], Table]
     blank: Callable[[], Table] | None = None  # If `fill` compiles: a table of the same shape.
+    carry: Any = None  # What each lane starts with, for a task that has a carry.
+    label: Any = None  # For the caller's own use.
+
+
+class Outcome(NamedTuple):
+    """What came of a batch, as NumPy columns."""
+
+    batch: Batch
+    records: Any  # [jobs]
+    carry: Any  # [lanes]
+    log: Any  # If the task keeps one: each entry's row, and the entries, in the order of time.
+
+
+def counting_from(done: int, progress: Progress | None) -> Progress | None:
+    """A `progress` for work that follows so many finished jobs."""
+    return progress and (lambda jobs: progress(done + jobs))
 
 
 def run(
     task: lanes.Task, batches: Iterable[Batch], hardware: Hardware, progress: Progress | None = None
-) -> Iterator[Any]:
-    """Yields each batch's records as NumPy columns, in order, with only a few batches in memory.
+) -> Iterator[Outcome]:
+    """Yields each batch's outcome, in order, with only a few batches in memory.
 
     `progress` is called on this thread with the number of jobs finished so far.
     """
-    crew = _Crew(task, hardware)
+    workers = _Workers(task, hardware)
     executor = futures.ThreadPoolExecutor(hardware.workers, "jaxcheckers")
-    submitted = (executor.submit(crew.work_through, batch) for batch in batches)
+    submitted = (executor.submit(workers.work_through, batch) for batch in batches)
     try:
         pending = collections.deque(itertools.islice(submitted, 2 * hardware.workers))
         while pending:
@@ -53,9 +70,9 @@ def run(
                 pending.extend(itertools.islice(submitted, 1))
                 yield pending.popleft().result()
             if progress:
-                progress(crew.finished)
+                progress(workers.finished)
     finally:
-        crew.stop.set()
+        workers.stop.set()
         executor.shutdown(wait=False, cancel_futures=True)
 
 
@@ -66,14 +83,14 @@ def run_columns(
     total = max(np.size(leaf) for leaf in jax.tree.leaves(jobs))
 
     def batch(rows: range) -> Batch:
-        part = jax.tree.map(lambda x: x[rows.start : rows.stop] if np.ndim(x) else x, jobs)
+        part = take(jobs, slice(rows.start, rows.stop))
         return Batch(len(rows), lambda: jax.device_put(Table.of(part).padded(hardware.capacity)))
 
     parts = run(task, map(batch, hardware.shares(total, hardware.capacity)), hardware, progress)
-    return jax.tree.map(lambda *columns: np.concatenate(columns), *parts)
+    return concatenate(part.records for part in parts)
 
 
-class _Crew:
+class _Workers:
     """What the threads of one run share."""
 
     def __init__(self, task: lanes.Task, hardware: Hardware) -> None:
@@ -84,33 +101,37 @@ class _Crew:
         self._blank: Table | None = None
         self._new_pool: lanes.Pool | None = None
         self._counting = threading.Lock()
-        # Calls return before their work is done, so these only stop two threads compiling alike.
+        # JAX returns from a call once it has compiled and queued the work. So these locks keep two
+        # threads from compiling the same program, and do not keep them from working at once.
         self._tracing, self._filling, self._starting = (threading.Lock() for _ in range(3))
         self._devices: queue.SimpleQueue[Any] = queue.SimpleQueue()
         for device in itertools.islice(itertools.cycle(hardware.devices), hardware.workers):
             self._devices.put(device)
 
-    def work_through(self, batch: Batch) -> Any:
+    def work_through(self, batch: Batch) -> Outcome:
         device = self._devices.get()
         try:
             with jax.default_device(device):
-                return self._records(batch)
+                return self._outcome(batch)
         finally:
             self._devices.put(device)
 
-    def _records(self, batch: Batch) -> Any:
+    def _outcome(self, batch: Batch) -> Outcome:
         table, stride = self._fill(batch), self._stride
-        pool, counted = self._start(table, batch.jobs, stride), 0
+        pool, log = self._start(table, batch.jobs, stride, batch.carry)
+        counted, logs = 0, []
         while True:
             finished = int(pool.finished)
             with self._counting:
                 self.finished += finished - counted
+            logs.append(log and _wanted_entries(log))
             if (counted := finished) == batch.jobs:
                 break
-            pool = self._work(table, batch.jobs, stride, pool)
+            pool, log = self._work(table, batch.jobs, stride, pool)
         if self._on_cpu:
             self._stride = min(lanes.best_stride(pool, stride), self.task.stride)
-        return jax.tree.map(lambda column: np.asarray(column)[: batch.jobs], pool.records)
+        records, carry = jax.device_get((pool.records, pool.carry))
+        return Outcome(batch, take(records, slice(batch.jobs)), carry, concatenate(logs))
 
     def _fill(self, batch: Batch) -> Table:
         """The batch's table. While one worker compiles the set-up, the next compiles the work.
@@ -122,7 +143,7 @@ class _Crew:
                 self._blank = batch.blank()
         if not self._filling.acquire(timeout=_PATIENCE_SECONDS):
             if self._blank is not None and self._new_pool is None:
-                self._start(self._blank, 0, self._stride)
+                self._start(self._blank, 0, self._stride, batch.carry)
             self._filling.acquire()
         try:
             self._end_if_stopped()
@@ -130,19 +151,31 @@ class _Crew:
         finally:
             self._filling.release()
 
-    def _start(self, table: Table, jobs: int, stride: int) -> lanes.Pool:
+    def _start(self, table: Table, jobs: int, stride: int, carry: Any) -> tuple[lanes.Pool, Any]:
         with self._starting:
             size = self.hardware.lanes_for(self.task.stride)
             self._new_pool = self._new_pool or lanes.open_pool(self.task, table, size)
-            return self._work(table, jobs, stride, self._new_pool)
+            return self._work(table, jobs, stride, self._new_pool._replace(carry=carry))
 
-    def _work(self, table: Table, jobs: int, stride: int, pool: lanes.Pool) -> lanes.Pool:
+    def _work(
+        self, table: Table, jobs: int, stride: int, pool: lanes.Pool
+    ) -> tuple[lanes.Pool, Any]:
         self._end_if_stopped()
         work = program(lanes.work, self.hardware.platform)
         counts = np.int32(jobs), np.int32(_STEPS_PER_CALL // stride)
         # An accelerator would ask the host after every step of a loop whose length is data.
-        return work(self.task, table, *counts, pool, np.int32(stride) if self._on_cpu else None)
+        own_stride = np.int32(stride) if self._on_cpu else None
+        after, log = work(self.task, table, *counts, pool, own_stride)
+        return after._replace(
+            carry=jax.tree.unflatten(jax.tree.structure(pool.carry), after.carry)
+        ), log
 
     def _end_if_stopped(self) -> None:
         if self.stop.is_set():
             raise futures.CancelledError
+
+
+def _wanted_entries(log: lanes.Log) -> tuple[np.ndarray, Any]:
+    wanted, entries, rows = jax.device_get(log)
+    columns = jax.tree.map(np.ravel, (np.broadcast_to(rows, wanted.shape), entries))
+    return take(columns, np.flatnonzero(wanted))

@@ -2,12 +2,14 @@
 
 import dataclasses
 import functools
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import jax
 from jax import Array, lax
 
 from jaxcheckers.compiler import kernels
+from jaxcheckers.evaluation.evaluation import Evaluation
 from jaxcheckers.evaluation.weights import EvaluationLike, as_evaluation
 from jaxcheckers.game.actions import to_action
 from jaxcheckers.game.options import Rules
@@ -69,14 +71,36 @@ class SearchPositions:
         return search.chosen, SearchResult(search.choice(request.key, request.ply), score)
 
 
+def prepare_search(
+    rules: Rules,
+    depths: Sequence[int],
+    evaluations: Sequence[Evaluation],
+    has_link_actions: bool,
+    *,
+    closed_form: bool = True,
+    value_forced: bool = False,
+    keep_leaf: Callable[[Position], Any] | None = None,
+) -> tuple[Any, Panel, list[Agent]]:
+    """The searcher and the evaluations that some sides share, and each side's agent.
+
+    Every searcher and agent is made here. The keywords are those of `Searcher`.
+    """
+    panel, agents = seat(depths, evaluations)
+    max_depth = max(*depths, int(value_forced))  # A search has room for a value from depth 1.
+    closed_form &= panel.has_closed_form
+    searcher = Searcher(rules, max_depth, closed_form, value_forced, keep_leaf)
+    return link_search.for_game(searcher, has_link_actions), panel, agents
+
+
 def search_task(
     depth: int, weights: EvaluationLike, rules: Rules, has_link_actions: bool = False
 ) -> tuple[SearchPositions, Agent]:
     """The task and the agent for searches of one depth, from 1 up."""
     depth = whole_number("the depth of a search", depth, 1, MAX_DEPTH)
-    panel, (agent,) = seat([depth], [as_evaluation(weights)])
-    searcher = Searcher(rules, depth, closed_form=panel.has_closed_form, value_forced=True)
-    return SearchPositions(link_search.for_game(searcher, has_link_actions), panel), agent
+    searcher, panel, (agent,) = prepare_search(
+        rules, [depth], [as_evaluation(weights)], has_link_actions, value_forced=True
+    )
+    return SearchPositions(searcher, panel), agent
 
 
 def best_action(

@@ -10,7 +10,7 @@ import pytest
 
 from jaxcheckers.compiler import kernels
 from jaxcheckers.compiler.programs import program
-from jaxcheckers.matches import schedule, setup
+from jaxcheckers.matches import setup
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.runtime import lanes
 from jaxcheckers.runtime.hardware import Hardware
@@ -50,8 +50,8 @@ def test_shared_arrays_and_constants_under_a_users_vmap():
 @pytest.mark.parametrize("depth", [0, 3])
 def test_a_step_of_the_base_game_is_one_kernel_and_copies_nothing(depth):
     matchup, hardware = Matchup.of("random:20", "hub:20", depth=depth), Hardware.choose()
-    table = setup.fill(schedule.order_for(matchup, range(1)), matchup.rules, hardware)
-    task = schedule.task_for(matchup)
+    table = setup.fill(setup.set_ups_for(matchup, range(1)), matchup.rules, hardware)
+    task = setup.task_for(matchup)
     pool = lanes.open_pool(task, table, hardware.lanes)
     text = (
         program(lanes.work, "cpu")

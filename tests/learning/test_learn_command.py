@@ -13,7 +13,7 @@ import pytest
 
 import jaxcheckers as jc
 from jaxcheckers.cli.main import run
-from jaxcheckers.learning.config import Run
+from jaxcheckers.learning.config import Config
 from tests.support import ROOT
 
 
@@ -156,5 +156,5 @@ def test_a_killed_run_resumes_to_the_same_file(method, tmp_path):
 
 
 def test_a_step_size_that_never_halves_is_written_as_null():
-    settings = Run.of("random:20", None, learners=2, halving=[500, float("inf")]).settings
+    settings = Config.of("random:20", None, learners=2, halving=[500, float("inf")]).settings
     assert json.loads(json.dumps(settings, allow_nan=False))["halving"] == [500, None]

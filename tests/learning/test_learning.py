@@ -11,17 +11,14 @@ import pytest
 
 import jaxcheckers as jc
 from jaxcheckers.learning import batch, online
-from jaxcheckers.learning.classroom import Classroom, in_lanes
-from jaxcheckers.learning.config import Run
-from jaxcheckers.learning.learn import course_for
-from jaxcheckers.learning.lesson import LEARNER, Lesson, Policy
-from jaxcheckers.learning.optimizer import Descent, Rates
+from jaxcheckers.learning.config import Config
+from jaxcheckers.learning.optimizer import Optimizer, Rates
+from jaxcheckers.learning.runner import Runner
+from jaxcheckers.matches import setup
 from jaxcheckers.runtime.games import Game
 from jaxcheckers.runtime.hardware import Hardware
-from jaxcheckers.search.agent import Agent
-from jaxcheckers.search.alphabeta import Searcher
+from jaxcheckers.runtime.lanes import in_lanes
 from jaxcheckers.support import rng
-from jaxcheckers.support.columns import take
 from tests import sequential
 from tests.sequential import NAMES
 from tests.support import states_of
@@ -49,24 +46,27 @@ def test_the_update_is_eqs_15_and_16_through_one_of_the_tied_leaves():
     roots = states_of([tied] * 15 + [drawn]).position
     roots = jax.tree.map(lambda leaf: np.broadcast_to(leaf, 16), roots)
     start = jc.linear({"men": 1, "kings": 1, "subgraph": 1})
-    lesson = Lesson.of(start, start, None, Searcher(jc.Rules(), 1), take(roots, 0))
-    descent = Descent(optax.sgd, dict(zip(NAMES, np.float32([1, 1, 1, 0]), strict=True)))
+    config = Config.of("complete", None, depth=1, weights=start)
+    runner = Runner(config, Hardware.choose())
+    task = runner.task(config.matchup)
+    optimizer = Optimizer(optax.sgd, dict(zip(NAMES, np.float32([1, 1, 1, 0]), strict=True)))
     rates = Rates(*np.float32([0.05, 500, 0, 0, 0, 0.5]))
-    policy, agent = Policy(start.params, np.float32(0)), Agent(np.uint32(1), LEARNER, ())
+    agent = setup.set_ups_for(config.matchup, range(1)).a.agent._replace(policy=np.uint32(1))
 
     @jax.jit
     def one_move_then_a_loss(root, number):
         game = Game(root, rng.derive(rng.key_from_seed(0), number), agent, agent)
         game = jax.tree.map(lambda leaf: jnp.broadcast_to(leaf, 16), game)
-        step = functools.partial(in_lanes(Lesson.step, None, None, 0, 0), lesson, policy, game)
-        play = in_lanes(Lesson.begin, None, None, 0)(lesson, policy, game)
-        play = jax.lax.fori_loop(0, 6, lambda _, p: p._replace(search=step(p)), play)
-        play, turn, fresh = in_lanes(Lesson.move, None, None, 0, 0)(lesson, policy, game, play)
+        play = in_lanes(type(task).begin)(task, game)
+        play = jax.lax.fori_loop(0, 3, lambda _, p: task.search_all(game, p, p.agent), play)
+        play, (fresh, turn, _) = task.move_all(game, play)
 
         def update(turn):
-            learner = online.Learner.between_games(descent.start(start.params), rates, np.int32(0))
-            learner = online.after_turn(lesson.leaves, descent, learner, turn)
-            return online.after_game(descent, learner, np.float32(0)).weights.params
+            learner = online.Learner.between_games(
+                optimizer.start(start.params), rates, np.int32(0)
+            )
+            learner = online.after_turn(runner.leaves, optimizer, learner, turn)
+            return online.after_game(optimizer, learner, np.float32(0)).weights.params
 
         return fresh, play.search.root.kings, jax.vmap(update)(turn)
 
@@ -184,11 +184,10 @@ def test_a_users_function_of_arrays_learns_as_the_same_sum_of_advisors_does():
 
 def test_a_batch_holds_the_turns_of_the_sequential_games():
     settings = {"method": "batch", "games": 3, "depth": 2, "weights_a": UNEVEN, "epsilon": 0.2}
-    run, hardware = Run.of("random:20", None, **settings), Hardware.choose()
-    course = course_for(run, hardware)
-    policy = Policy(run.matchup.a.evaluation.params, np.float32(0.2))
-    turns, game, scores = batch.record(course, Classroom(hardware, None), policy, 0, range(3))
-    q = functools.partial(course.lesson.leaves.q, policy.params, beta=np.float32(0.5))
+    runner = Runner(Config.of("random:20", None, **settings), Hardware.choose())
+    params = runner.config.matchup.a.evaluation.params
+    turns, game, scores = batch.record(runner, 0, params, range(3))
+    q = functools.partial(runner.leaves.q, params, beta=np.float32(0.5))
     q = np.asarray(jax.jit(jax.vmap(q))(turns))
 
     weights = np.array(list(UNEVEN.values()))

@@ -9,7 +9,7 @@ import pytest
 import jaxcheckers as jc
 from jaxcheckers.compiler.programs import program
 from jaxcheckers.game.actions import to_action
-from jaxcheckers.matches import schedule, setup
+from jaxcheckers.matches import setup
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.runtime import lanes
 from jaxcheckers.runtime.hardware import Hardware
@@ -83,7 +83,7 @@ def test_a_match_plays_by_the_reference(settings):
     """Each game is followed by single searches, whose every choice the reference must allow."""
     matchup = Matchup.of("random:9", "random:9", games=8, **settings)
     played = jc.match("random:9", "random:9", games=8, records=True, **settings).records
-    table = setup.fill(schedule.order_for(matchup, range(4)), matchup.rules, Hardware.choose())
+    table = setup.fill(setup.set_ups_for(matchup, range(4)), matchup.rules, Hardware.choose())
     rows = jax.device_get(table.take(np.arange(8, dtype=np.int32)))
     task, _ = search_task(2, "paper", matchup.rules, "spare_links" in settings)
 
@@ -182,8 +182,8 @@ def test_every_set_up_number_has_its_own_key():
 )
 def test_the_rollout_lowers_for_cuda(settings):
     matchup = Matchup.of("random:20", "hub:20", **settings)
-    table = setup.fill(schedule.order_for(matchup, range(1)), matchup.rules, Hardware.choose())
-    task = schedule.task_for(matchup)
+    table = setup.fill(setup.set_ups_for(matchup, range(1)), matchup.rules, Hardware.choose())
+    task = setup.task_for(matchup)
     arguments = task, table, np.int32(2), np.int32(1), lanes.open_pool(task, table, 1024)
     text = (
         program(lanes.work, "gpu").trace(*arguments).lower(lowering_platforms=("cuda",)).as_text()

@@ -11,7 +11,7 @@ import pytest
 
 import jaxcheckers as jc
 from jaxcheckers.game.actions import to_action
-from jaxcheckers.matches import schedule
+from jaxcheckers.matches import setup
 from jaxcheckers.search import scores
 from jaxcheckers.search.requests import Request, answer, search_task
 from tests import reference
@@ -116,12 +116,12 @@ def test_games_are_the_same_without_the_closed_form(depth, weights, monkeypatch)
             "random:14", "hub:20", depth=depth, weights=weights, games=600, records=True
         )
 
-    def task_without(matchup, task_for=schedule.task_for):
+    def task_without(matchup, task_for=setup.task_for):
         task = task_for(matchup)
         assert task.searcher.closed_form
         searcher = dataclasses.replace(task.searcher, closed_form=False)
         return dataclasses.replace(task, searcher=searcher)
 
     with_it = games()
-    monkeypatch.setattr(schedule, "task_for", task_without)
+    monkeypatch.setattr(setup, "task_for", task_without)
     np.testing.assert_equal(tuple(games().records), tuple(with_it.records))
