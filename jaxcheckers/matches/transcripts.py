@@ -1,5 +1,6 @@
 """Plays some games of a match again, and writes down their moves."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -7,6 +8,7 @@ import jax
 import numpy as np
 from jax import Array
 
+from jaxcheckers.game.actions import HOP_ACTIONS
 from jaxcheckers.game.diagram import from_words
 from jaxcheckers.game.notation import Played, spell
 from jaxcheckers.game.position import Position
@@ -19,6 +21,8 @@ from jaxcheckers.runtime import workers
 from jaxcheckers.runtime.games import Ongoing
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.table import Table
+from jaxcheckers.search.scores import to_value
+from jaxcheckers.support.bits import select
 from jaxcheckers.support.columns import take
 from jaxcheckers.support.errors import whole_number
 
@@ -48,15 +52,18 @@ def _play(matchup: Matchup, indices: list[int], lanes: int) -> Iterator[Transcri
     lineups, pair = jax.device_get(_draw(setup.joined(set_ups), matchup.rules))
     games = jax.tree.map(lambda first, second: np.where(padded % 2, second, first), *pair)
 
-    task = setup.task_for(matchup, _observe)
+    task = setup.task_for(matchup, _observe, value_forced=True)
     batch = workers.Batch(len(indices), lambda: Table.of(games))
     (played,) = workers.run(task, [batch], Hardware.choose(workers=1, lanes=lanes))
     refuse_illegal_actions(played.records, indices)
     scores = half_points(played.records, alternating=False) / 2
-    rows, actions = played.log
+    rows, (actions, values) = played.log
 
     for lane, index in enumerate(indices):
         history = list(map(Played, *(column[rows == lane].tolist() for column in actions)))
+        found = zip(history, values[rows == lane].tolist(), strict=True)
+        ends = (value for hop, value in found if hop.passed or hop.action >= HOP_ACTIONS)
+        searched = tuple(None if math.isnan(value) else value for value in ends)
         sides = [
             (_title(letter, side), _names(side, take(lineup.origins, lane)))
             for letter, side, lineup in zip("AB", (matchup.a, matchup.b), lineups, strict=True)
@@ -65,12 +72,15 @@ def _play(matchup: Matchup, indices: list[int], lanes: int) -> Iterator[Transcri
         tags = {"Event": f"Match game {index}, seed {matchup.seed}"}
         tags |= {"Black": titles[0], "White": titles[1]}
         start, result = from_words(take(games.start, lane)), result_of(scores[lane])
-        yield Transcript(spell(history), start, matchup.rules, result, tags, names)
+        yield Transcript(spell(history), start, matchup.rules, result, tags, names, searched)
 
 
-def _observe(ongoing: Ongoing, action: Array, after: Position) -> tuple[Any, tuple[Array, ...]]:
-    """Logs every action, as the fields of a `Played`."""
-    return np.True_, (action, *outcome(ongoing.search.root, action, after))
+def _observe(ongoing: Ongoing, action: Array, after: Position) -> tuple[Any, Any]:
+    """Logs every action as the fields of a `Played`, with its value, or NaN if none was sought."""
+    search, agent = ongoing.search, ongoing.agent
+    assert agent is not None
+    value = select(agent.depth > 0, to_value(search.line.score), np.float32(np.nan))
+    return np.True_, ((action, *outcome(search.root, action, after)), value)
 
 
 def _title(letter: str, side: Contender) -> str:
