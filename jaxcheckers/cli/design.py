@@ -22,6 +22,10 @@ def command(
         str | None, typer.Option(help="A JSON file for the network. A PNG goes beside it.")
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace those files.")] = False,
+    folder: Annotated[
+        str | None,
+        typer.Option(help="Keeps the games, so that the search resumes. [default: OUT.progress]"),
+    ] = None,
     search_games: Annotated[int, typer.Option(help="Games spent on choosing.")] = SEARCH_GAMES,
     games: Annotated[int, typer.Option(help="Fresh games that give the score.")] = FRESH_GAMES,
     seed: Seed = 0,
@@ -32,7 +36,10 @@ def command(
 ) -> None:
     """Search for the links and the placement that score best. The design is side A."""
     files = [] if out is None else [out, str(check_files(out, overwrite=overwrite))]
+    if folder is None and out is not None:
+        folder = f"{out}.progress"
     settings |= {"max_degree": max_degree, "seed": seed, "workers": workers, "lanes": lanes}
+    settings |= {"folder": folder}
     with progress_bar(search_games + games) as progress:
         result = design(
             links, against, search_games=search_games, games=games, progress=progress, **settings

@@ -9,8 +9,8 @@ import typer
 
 from jaxcheckers.cli.options import Json, Lanes, Scheduler, Workers, progress_bar
 from jaxcheckers.cli.text import columns, filling_notes
+from jaxcheckers.matches.manifest import MANIFEST
 from jaxcheckers.matches.results import MatchResult
-from jaxcheckers.matches.store import MANIFEST
 from jaxcheckers.studies.sweep.grid import Grid, as_grid
 from jaxcheckers.studies.sweep.run import GAMES, PLOT, RESULTS, sweep
 
@@ -19,7 +19,9 @@ _MAX_ROWS_SHOWN = 40
 
 def command(
     file: Annotated[str, typer.Argument(help="A TOML file: a, b, and any setting of match.")],
-    out: Annotated[str, typer.Option(help="The folder for the results. Give it again to resume.")],
+    out: Annotated[
+        str, typer.Option(help="The folder for the results. Give it again to resume or extend.")
+    ],
     records: Annotated[
         bool, typer.Option("--records", help=f"Also write {GAMES}, with a row for each game.")
     ] = False,
@@ -31,7 +33,7 @@ def command(
 ) -> None:
     """Play a match for every combination of the settings in FILE."""
     began = time.perf_counter()
-    grid = as_grid(file)
+    grid = as_grid(file, out)
     with progress_bar(grid.games) as progress:
         results = sweep(
             grid,

@@ -18,7 +18,7 @@ from jaxcheckers.cli.options import (
 )
 from jaxcheckers.cli.text import columns, filling_notes
 from jaxcheckers.matches.config import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
-from jaxcheckers.matches.store import MANIFEST
+from jaxcheckers.matches.manifest import MANIFEST
 from jaxcheckers.studies.tournament.entry import RoundRobin
 from jaxcheckers.studies.tournament.result import TournamentResult
 from jaxcheckers.studies.tournament.run import OUTPUTS, tournament
@@ -33,7 +33,7 @@ def command(
     seed: Seed = 0,
     out: Annotated[
         str | None,
-        typer.Option(help="A folder for tables and a heat map. Give it again to resume."),
+        typer.Option(help="A folder for tables and a heat map. Give it again to resume or extend."),
     ] = None,
     as_json: Json = False,
     scheduler: Scheduler = None,
@@ -43,7 +43,7 @@ def command(
 ) -> None:
     """Play every network against every other, and rank them."""
     began = time.perf_counter()
-    entered = RoundRobin.of(networks, games=games, seed=seed, **settings)
+    entered = RoundRobin.of(networks, out, games=games, seed=seed, **settings)
     with progress_bar(entered.games) as progress:
         result = tournament(
             entered, out, client=scheduler, workers=workers, lanes=lanes, progress=progress

@@ -1,18 +1,20 @@
 """Results as tables: a row for each match, or a Parquet row for each game."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from jaxcheckers.game.rules import Ending
 from jaxcheckers.matches.results import EVENTS, Games, MatchResult
-from jaxcheckers.matches.store import Store
 from jaxcheckers.support.writing import PathLike, writing
 
 GAMES_FORMAT = {"format": "jaxcheckers-games", "version": "1"}
 _ROWS_IN_GROUP = 1 << 19
+
+# For each cell, its games a part at a time, each part with the number of its first game.
+Cells = Iterable[Iterable[tuple[int, Games]]]
 
 
 def as_row(result: MatchResult) -> dict[str, Any]:
@@ -35,8 +37,8 @@ def as_row(result: MatchResult) -> dict[str, Any]:
     return row
 
 
-def write_games(path: PathLike, store: Store) -> None:
-    """Writes every game of a store that keeps records, a part at a time."""
+def write_games(path: PathLike, cells: Cells) -> None:
+    """Writes every game of a sweep, a part at a time."""
     import pyarrow
     from pyarrow import parquet
 
@@ -47,7 +49,7 @@ def write_games(path: PathLike, store: Store) -> None:
         columns["ending"] = names.take(columns["ending"])
         return pyarrow.table(columns, metadata=GAMES_FORMAT)
 
-    tables = map(table, _row_groups(store))
+    tables = map(table, _row_groups(cells))
     first = next(tables)
     with writing(path) as file, parquet.ParquetWriter(file, first.schema) as writer:
         writer.write_table(first)
@@ -55,10 +57,10 @@ def write_games(path: PathLike, store: Store) -> None:
             writer.write_table(later)
 
 
-def _row_groups(store: Store) -> Iterator[list[dict[str, np.ndarray]]]:
+def _row_groups(cells: Cells) -> Iterator[list[dict[str, np.ndarray]]]:
     group, rows = [], 0
-    for cell, matchup in enumerate(store.first_order()):
-        for first, games in store.games(matchup):
+    for cell, parts in enumerate(cells):
+        for first, games in parts:
             group.append(_columns(cell, first, games))
             if (rows := rows + len(games.score)) >= _ROWS_IN_GROUP:
                 yield group

@@ -2,7 +2,9 @@
 
 import contextlib
 import itertools
+import logging
 import queue
+import time
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
@@ -20,6 +22,7 @@ _MOST_PAIRS = (1 << 18, 1 << 17, 1 << 15, 1 << 13)
 _FEWEST_PAIRS = 512
 _TASKS_PER_THREAD = 4
 _SECONDS_TO_CONNECT = 10
+_SECONDS_TO_FIRST_WARNING, _SECONDS_BETWEEN_WARNINGS = 10.0, 600.0
 
 
 def play_chunks(
@@ -30,40 +33,38 @@ def play_chunks(
     progress: Progress,
 ) -> Generator[list[Chunk], None, None]:
     """Yields the chunks of each task as it ends. Dask gives a lost worker's tasks to another."""
-    with _connected(client) as client:
-        ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
-        def threads() -> int:
-            return max(sum(client.nthreads().values()), 2)
+    def submit(task: list[Segment]) -> Any:
+        needed = {number: matchups[number] for number, _ in task}
+        future = client.submit(_Job(needed, task, records).play, pure=False)
+        future.add_done_callback(ended.put)
+        return future
 
-        def submit(task: list[Segment]) -> Any:
-            needed = {number: matchups[number] for number, _ in task}
-            future = client.submit(_Job(needed, task, records).play, pure=False)
-            future.add_done_callback(ended.put)
-            return future
-
-        tasks, done = _tasks(matchups, segments, threads()), 0
-        running: set[Any] = set()
-        try:
-            while True:
-                room = max(_TASKS_PER_THREAD * threads() - len(running), 0)
-                running.update(map(submit, itertools.islice(tasks, room)))
-                if not running:
-                    return
-                try:
-                    running.remove(future := ended.get(timeout=1))
-                except queue.Empty:
-                    continue  # Workers may have joined.
-                yield (finished := future.result())
-                done += 2 * schedule.count_pairs(chunk.segment for chunk in finished)
-                progress(done)
-        finally:
-            for future in running:
-                future.release()
+    threads = _counting_threads(client)
+    tasks, done = _tasks(matchups, segments, next(threads)), 0
+    running: set[Any] = set()
+    try:
+        while True:
+            room = max(_TASKS_PER_THREAD * next(threads) - len(running), 0)
+            running.update(map(submit, itertools.islice(tasks, room)))
+            if not running:
+                return
+            try:
+                running.remove(future := ended.get(timeout=1))
+            except queue.Empty:
+                continue  # Workers may have joined.
+            yield (finished := future.result())
+            done += 2 * schedule.count_pairs(chunk.segment for chunk in finished)
+            progress(done)
+    finally:
+        for future in running:
+            future.release()
 
 
 @contextlib.contextmanager
-def _connected(client: Any) -> Iterator[Any]:
+def connected(client: Any) -> Iterator[Any]:
+    """A client for a scheduler's address, or the one given. Its failures are `InputError`s."""
     try:
         import distributed
     except ImportError:
@@ -89,6 +90,23 @@ def _connected(client: Any) -> Iterator[Any]:
             raise InputError(
                 f"the cluster failed ({shown(error, 120)}): put it right, then run again to resume"
             ) from None
+
+
+def _counting_threads(client: Any) -> Iterator[int]:
+    """The threads to plan for, each time it is asked. While there are none, it warns now and then.
+
+    It does not give up, since a batch system can keep workers in its queue for days.
+    """
+    last_seen, patience = time.monotonic(), _SECONDS_TO_FIRST_WARNING
+    while True:
+        if threads := sum(client.nthreads().values()):
+            last_seen, patience = time.monotonic(), _SECONDS_TO_FIRST_WARNING
+        elif (waited := time.monotonic() - last_seen) >= patience:
+            logging.getLogger(__name__).warning(
+                "The cluster has had no workers for %.0f s. Start one, or stop with Ctrl-C.", waited
+            )
+            patience = waited + _SECONDS_BETWEEN_WARNINGS
+        yield max(threads, 2)
 
 
 def _tasks(

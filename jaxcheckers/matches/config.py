@@ -159,6 +159,16 @@ class Matchup:
         function = functions.own_function(side.evaluation, side.policy)
         return None if function is None else Fingerprint.of(function, self._examples)
 
+    def role(self, side: Contender) -> str:
+        """What a side's function is called, and the game from which its examples are drawn."""
+        name = kind_of(side.evaluation) if side.policy is None else function_name(side.policy)
+        variants = self.a.variant, self.b.variant
+        game = (
+            _RULES.format_map(vars(self.rules)),
+            *(_VARIANT.format_map(vars(v)) for v in variants),
+        )
+        return f"{name} {' '.join(game)}{_later_settings(self.rules, *variants)}"
+
     @property
     def _examples(self) -> Examples:
         return functions.examples(self.rules, (self.a.variant, self.b.variant))

@@ -1,226 +1,173 @@
-"""A folder that keeps the finished games of a list of matchups, so that a run can resume.
+"""The database in which a folder keeps finished games.
 
-The games are in SQLite, whose transactions survive a kill or a full disk, and whose lock keeps
-a second process out until the first has ended, however it ends.
+It is SQLite, whose transactions survive a kill or a full disk, and whose lock keeps a second
+process out until the first has ended, however it ends.
+
+A row of `pieces` is one `Chunk`. Its `cell` is `NAME-GAMES`: the name of a matchup, and the number
+of games that was asked for. Game i does not depend on that number, so a matchup can use any row
+under its name. The name is its fingerprint, and then `+LABEL` for each side that a user's function
+plays. The table `functions` says which function each label stands for.
 """
 
-import collections
+import bisect
 import contextlib
-import importlib.metadata
 import json
-import platform
 import sqlite3
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import jaxcheckers
 from jaxcheckers.matches.chunks import Chunk, unpack
-from jaxcheckers.matches.config import RULE_DEFAULTS, Matchup
+from jaxcheckers.matches.config import Contender, Matchup
 from jaxcheckers.matches.results import Games
-from jaxcheckers.matches.schedule import Segment
-from jaxcheckers.support.errors import InputError, shown
-from jaxcheckers.support.reading import read_text
-from jaxcheckers.support.writing import PARTIAL, PathLike, failing_clearly, write_text
+from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.fingerprint import Fingerprint
 
-FORMAT, VERSION = "jaxcheckers-store", 1
-MANIFEST, DATABASE = "manifest.json", "progress.sqlite"
+_SCHEMA = """
+    CREATE TABLE IF NOT EXISTS pieces (
+        cell TEXT, recorded INTEGER, first INTEGER, stop INTEGER,
+        counts TEXT, seconds REAL, device TEXT, games BLOB,
+        PRIMARY KEY (cell, recorded, first));
+    CREATE TABLE IF NOT EXISTS functions (
+        role TEXT, label TEXT, fingerprint TEXT, PRIMARY KEY (role, label))"""
 
-# A row of `pieces` is one `Chunk`.
-_SCHEMA = """CREATE TABLE IF NOT EXISTS pieces (
-    cell TEXT, recorded INTEGER, first INTEGER, stop INTEGER,
-    counts TEXT, seconds REAL, device TEXT, games BLOB,
-    PRIMARY KEY (cell, recorded, first))"""
+# As "." follows "-", this picks the rows under one name, and can use the index.
+_UNDER_NAME = "cell > :name || '-' AND cell < :name || '.'"
+
+
+class Saved(NamedTuple):
+    """A chunk in the database."""
+
+    first: int
+    stop: int
+    counts: list[int]
+    seconds: float
+    row: int
 
 
 class Store:
-    """An open folder, which no other process can open meanwhile. Use it in a `with` block.
+    """An open database, which no other process can open until it is closed.
 
-    Args:
-        folder: A new one, or one that was begun with the same matchups in any order.
-        matchups: What it is to hold.
-        records: Whether to keep each game. Games that were saved without are played again.
-        about: Further entries for the manifest.
-        outputs: Files that the caller will write there. A new folder must have none of them.
+    Attributes:
+        records: Whether each game is kept. Games that were saved without are then played again.
+        aliases: Names under which some matchups are looked up in place of their own.
     """
 
-    def __init__(
-        self,
-        folder: PathLike,
-        matchups: Sequence[Matchup],
-        *,
-        records: bool = False,
-        about: Mapping[str, Any] | None = None,
-        outputs: Collection[str] = (),
-    ) -> None:
-        self.folder, self.matchups = Path(folder), matchups
-        self._keys = [f"{m.fingerprint()}-{2 * m.pairs}" for m in matchups]
-        cells = [
-            {"key": key, "games": 2 * matchup.pairs, **matchup.settings()}
-            for key, matchup in zip(self._keys, matchups, strict=True)
-        ]
+    def __init__(self, path: Path, records: bool) -> None:
+        self.path = path
+        self.aliases: dict[str, str] = {}
+        self._labels: dict[tuple[str, str], str] = {}  # By role and program.
+        self._unsaved: list[tuple[str, str, str]] = []  # Rows for `functions`.
         with self._reporting_failure(), contextlib.ExitStack() as on_failure:
-            self._refuse_a_stranger(outputs)
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self._database = sqlite3.connect(self.folder / DATABASE, timeout=0.2)
-            on_failure.callback(self._database.close)
+            self._database = sqlite3.connect(path, timeout=0.2)
+            on_failure.callback(self.close)
             self._database.executescript(
                 f"PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; {_SCHEMA}; COMMIT"
             )
-            if (self.folder / MANIFEST).exists():
-                self.manifest = self._checked_manifest(cells)
-            else:
-                self.manifest = _new_manifest(cells, about or {})
-                self._write_manifest()
-            for leftover in self.folder.glob(f".{'[0-9a-f]' * 16}{PARTIAL}"):
-                leftover.unlink()
-            recorded = self._database.execute("SELECT 1 FROM pieces WHERE recorded LIMIT 1")
-            self.records = bool(recorded.fetchall()) or records
+            self.records = records or bool(self._all("SELECT 1 FROM pieces WHERE recorded LIMIT 1"))
             on_failure.pop_all()
 
-    def __enter__(self) -> "Store":
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
+        """Lets other processes in."""
         self._database.close()
 
-    def first_order(self) -> list[int]:
-        """The matchups' numbers, in the order in which the folder was begun with them."""
-        numbers = collections.defaultdict(list)
-        for number, key in enumerate(self._keys):
-            numbers[key].append(number)
-        return [numbers[cell["key"]].pop(0) for cell in self.manifest["cells"]]
+    def name(self, matchup: Matchup) -> str:
+        """What a matchup's games are saved under."""
+        sides = (side for side in (matchup.a, matchup.b) if side.program)
+        name = "+".join([matchup.key[0], *(self._label(matchup, side) for side in sides)])
+        return self.aliases.get(name, name)
 
-    def chunks(self) -> Iterator[Chunk]:
-        """All that is saved, without its games. Of equal matchups, the first is named."""
-        numbers = {key: n for n, key in reversed(list(enumerate(self._keys)))}
-        with self._reporting_failure():
-            for key, first, stop, counts, seconds, device in self._database.execute(
-                "SELECT cell, first, stop, counts, seconds, device FROM pieces WHERE recorded = ?",
-                [self.records],
-            ):
-                if key in numbers:
-                    segment = Segment(numbers[key], range(first, stop))
-                    yield Chunk(segment, json.loads(counts), seconds, device, None)
+    def key(self, matchup: Matchup) -> str:
+        """Its name and its number of games."""
+        return f"{self.name(matchup)}-{2 * matchup.pairs}"
 
-    def games(self, matchup: int) -> Iterator[tuple[int, Games]]:
-        """A matchup's records in order, a run at a time, each with its first game's number."""
-        with self._reporting_failure():
-            for first, games in self._database.execute(
-                "SELECT first, games FROM pieces WHERE cell = ? AND recorded = 1 ORDER BY first",
-                [self._keys[matchup]],
-            ):
-                yield 2 * first, unpack(games)
+    def extents(self) -> dict[str, int]:
+        """For each name that has games, the number of pairs that would include them all."""
+        name = "substr(cell, 1, instr(cell, '-') - 1)"
+        return dict(self._all(f"SELECT {name}, max(stop) FROM pieces GROUP BY 1"))
 
-    def add(self, chunks: Sequence[Chunk]) -> None:
+    def saved(self, matchup: Matchup) -> list[Saved]:
+        """Chunks of a matchup's games, in order and without overlaps."""
+        # Preferring its own rows, and then the oldest, makes every run choose the same ones.
+        rows = self._all(
+            f"SELECT first, stop, counts, seconds, rowid FROM pieces WHERE {_UNDER_NAME}"
+            " AND recorded = :records AND stop <= :pairs ORDER BY cell != :key, rowid",
+            name=self.name(matchup),
+            key=self.key(matchup),
+            records=self.records,
+            pairs=matchup.pairs,
+        )
+        chosen: list[Saved] = []
+        for first, stop, counts, *rest in rows:
+            place = bisect.bisect_left(chosen, stop, key=lambda chunk: chunk.first)
+            if place == 0 or chosen[place - 1].stop <= first:
+                chosen.insert(place, Saved(first, stop, json.loads(counts), *rest))
+        return chosen
+
+    def games(self, matchup: Matchup) -> Iterator[tuple[int, Games]]:
+        """A matchup's records in order, a chunk at a time, each with its first game's number."""
+        for chunk in self.saved(matchup):
+            ((games,),) = self._all("SELECT games FROM pieces WHERE rowid = :row", row=chunk.row)
+            yield 2 * chunk.first, unpack(games)
+
+    def add(self, matchups: Sequence[Matchup], chunks: Sequence[Chunk]) -> None:
         """Saves all of some chunks, or none."""
         rows = [
-            (self._keys[n], self.records, span.start, span.stop, json.dumps(counts), *rest)
+            (self.key(matchups[n]), self.records, span.start, span.stop, json.dumps(counts), *rest)
             for (n, span), counts, *rest in chunks
         ]
+        with self._transaction():
+            self._database.executemany("INSERT INTO pieces VALUES (?,?,?,?,?,?,?,?)", rows)
+
+    def save_functions(self, confirmed: Mapping[str, str]) -> None:
+        """Saves the functions met so far, and moves the games of some aliases to their names."""
+        with self._transaction():
+            self._database.executemany(
+                f"UPDATE pieces SET cell = replace(cell, :name, :new) WHERE {_UNDER_NAME}",
+                [{"new": name, "name": alias} for name, alias in confirmed.items()],
+            )
+        self.aliases = {name: x for name, x in self.aliases.items() if name not in confirmed}
+
+    def _label(self, matchup: Matchup, side: Contender) -> str:
+        """That of the saved function which computes the same, or else a new one."""
+        role, program = matchup.role(side), str(side.program)
+        if (role, program) not in self._labels:
+            rows = self._all("SELECT label, fingerprint FROM functions WHERE role = :r", r=role)
+            saved = {label: Fingerprint(*json.loads(text)) for label, text in rows}
+            label = next((label for label in saved if saved[label].program == program), None)
+            if label is None:
+                today = matchup.function_fingerprint(side)
+                taken = {label for (other, _), label in self._labels.items() if other == role}
+                alike = (x for x in saved if x not in taken and today and today.matches(saved[x]))
+                label = next(alike, program)
+                self._unsaved.append((role, label, json.dumps(today)))
+            self._labels[role, program] = label
+        return self._labels[role, program]
+
+    def _all(self, query: str, **parameters: Any) -> list[Any]:
         with self._reporting_failure():
-            if devices := {chunk.device for chunk in chunks} - {*self.manifest["devices"]}:
-                self.manifest["devices"] += sorted(devices)
-                self._write_manifest()
-            with self._database:
-                self._database.executemany("INSERT INTO pieces VALUES (?,?,?,?,?,?,?,?)", rows)
+            return self._database.execute(query, parameters).fetchall()
 
-    def check_version(self) -> None:
-        """Refuses to add games to those of another version, which may play them differently."""
-        if (begun := self.manifest["versions"].get("jaxcheckers")) != jaxcheckers.__version__:
-            raise InputError(
-                f"{self.folder} was begun by jaxcheckers {begun}: finish it with that version, or"
-                " choose another folder"
-            )
-
-    def _refuse_a_stranger(self, outputs: Collection[str]) -> None:
-        if self.folder.exists() and not self.folder.is_dir():
-            raise InputError(f"{self.folder} is a file: name a folder")
-        if not (self.folder / MANIFEST).exists():
-            for name in outputs:
-                if (self.folder / name).exists():
-                    raise InputError(f"{self.folder / name} already exists: choose another folder")
-        elif not (self.folder / DATABASE).exists():
-            raise InputError(
-                f"{self.folder} has a {MANIFEST} but no {DATABASE} to resume from: choose another"
-                " folder"
-            )
-
-    def _checked_manifest(self, cells: list[dict[str, Any]]) -> dict[str, Any]:
-        path = self.folder / MANIFEST
-        try:
-            manifest = json.loads(read_text(path))
-            if (manifest["format"], manifest["version"]) != (FORMAT, VERSION):
-                raise InputError(f"{path} has a format that is unknown here: upgrade jaxcheckers")
-            saved = manifest["cells"]
-            same = _identities(saved) == _identities(cells)
-            difference = "" if same else _difference(saved, cells)
-            manifest |= {"devices": [*manifest["devices"]], "versions": {**manifest["versions"]}}
-        except (json.JSONDecodeError, LookupError, TypeError):
-            raise InputError(
-                f"{path} is damaged: leave only {DATABASE} there, and run again"
-            ) from None
-        if difference:
-            raise InputError(
-                f"{self.folder} holds a run with other settings ({difference}): choose another"
-                " folder, or give the same settings to resume"
-            )
-        return manifest
-
-    def _write_manifest(self) -> None:
-        head = json.dumps({**self.manifest, "cells": []}, indent=2, ensure_ascii=False)
-        cells = ",\n".join(f"    {json.dumps(cell)}" for cell in self.manifest["cells"])
-        text = f"{head.rpartition('[]')[0]}[\n{cells}\n  ]\n}}\n"
-        write_text(self.folder / MANIFEST, text, overwrite=True)
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        """A change, which also saves the functions that have been labelled since the last."""
+        with self._reporting_failure(), self._database:
+            self._database.executemany("REPLACE INTO functions VALUES (?,?,?)", self._unsaved)
+            yield
+        self._unsaved.clear()
 
     @contextlib.contextmanager
     def _reporting_failure(self) -> Iterator[None]:
-        path = self.folder / DATABASE
         try:
-            with failing_clearly(self.folder):
-                yield
+            yield
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname.startswith("SQLITE_BUSY"):
-                problem = f"another process is using {self.folder}: wait for it, or stop it"
+                problem = f"another process is using {self.path.parent}: wait for it, or stop it"
             elif error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                problem = f"{path} is damaged ({error}): choose another folder"
+                problem = f"{self.path} is damaged ({error}): choose another folder"
             else:
                 problem = (
-                    f"cannot write {path} ({error}): check that the disk is not full and that you"
-                    " may write there, then run again to resume"
+                    f"cannot write {self.path} ({error}): check that the disk is not full and that"
+                    " you may write there, then run again to resume"
                 )
             raise InputError(problem) from None
-
-
-def _new_manifest(cells: list[dict[str, Any]], about: Mapping[str, Any]) -> dict[str, Any]:
-    def used(name: str) -> Any:
-        values = list(dict.fromkeys(cell[name] for cell in cells))
-        return values[0] if len(values) == 1 else values
-
-    versions = {name: importlib.metadata.version(name) for name in ("jax", "jaxlib", "numpy")}
-    versions |= {"python": platform.python_version()}
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        **about,
-        "rules": {name: used(name) for name in RULE_DEFAULTS},
-        "versions": {"jaxcheckers": jaxcheckers.__version__, **versions},
-        "devices": [],
-        "cells": cells,
-    }
-
-
-def _identities(cells: list[dict[str, Any]]) -> collections.Counter[Any]:
-    return collections.Counter((cell["key"], cell["a"], cell["b"]) for cell in cells)
-
-
-def _difference(saved: list[dict[str, Any]], cells: list[dict[str, Any]]) -> str:
-    """The first way in which two lists of cells differ."""
-    for name in (name for name in cells[0] if name not in ("key", "seed")):
-        old, new = ({json.dumps(cell.get(name)) for cell in side} for side in (saved, cells))
-        for values, verb in (new - old, "is new"), (old - new, "is missing"):
-            if values:
-                return f"{name} = {shown(json.loads(min(values)))} {verb}"
-    if len(saved) != len(cells):
-        return f"{len(saved):,} cells, not {len(cells):,}"
-    return "the seed, or the contents of a network or an evaluation, has changed"

@@ -5,6 +5,7 @@
 
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -63,8 +64,39 @@ def test_a_sweep_resumes_under_its_old_command(name):
     assert outcomes(jc.sweep(f"{name}.toml", name, plots=False)) == EXPECTED[name]
 
 
-def test_a_sweep_with_a_users_function_opens():
-    assert outcomes(jc.sweep(recipes.own_grid(), "own", plots=False)) == EXPECTED["own"]
+def test_a_sweep_with_a_users_function_opens_and_goes_on_only_on_the_users_word():
+    grid, longer = recipes.own_grid(), recipes.own_grid() | {"games": 80}
+    opened = jc.sweep(grid, "own", plots=False)
+    assert outcomes(opened) == EXPECTED["own"]
+    assert "program_a" not in opened[0].settings
+    for more in {"grid": longer}, {"grid": grid, "records": True}:
+        with pytest.raises(jc.InputError, match="functions_unchanged=True"):
+            jc.sweep(out="own", **more)
+    assert Path("own/results.csv").exists()
+
+    calls = []
+    confirmed = jc.sweep(grid, "own", plots=False, functions_unchanged=True, progress=calls.append)
+    assert (outcomes(confirmed), calls) == (EXPECTED["own"], [])
+    assert jc.sweep(longer, "own", plots=False) == jc.sweep(longer | OLD_DEFAULTS)
+
+
+def test_a_sweep_grows():
+    grid = tomllib.loads(Path("finished.toml").read_text()) | {"games": 160}
+    calls = []
+    grown = jc.sweep(grid, "finished", plots=False, progress=calls.append)
+    assert grown == jc.sweep(grid | OLD_DEFAULTS)
+    assert min(calls) >= 400
+
+
+def test_a_folder_is_not_continued_with_another_graph():
+    team = Path("team.csv").read_text()
+    Path("team.csv").write_text(f"{team}Gus,Ada\n")
+    with pytest.raises(jc.InputError, match="a network's graph"):
+        jc.sweep("killed.toml", "killed")
+    Path("team.csv").write_text(team)
+    calls = []
+    jc.sweep("killed.toml", "killed", plots=False, progress=calls.append)
+    assert min(calls) >= 2000
 
 
 def test_saved_records_are_written_again():

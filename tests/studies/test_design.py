@@ -85,16 +85,16 @@ def test_with_one_link_the_winner_is_as_good_as_the_best_of_all_66():
 
 
 def test_a_round_shares_its_set_ups_and_the_reported_games_are_fresh(monkeypatch):
-    rounds, play_all = [], designing.play_all
+    rounds, tally = [], designing.Study.tally
 
-    def watched(matchups, *rest):
+    def watched(study, matchups):
         rounds.append({(matchup.b.network.name, matchup.seed) for matchup in matchups})
-        return play_all(matchups, *rest)
+        return tally(study, matchups)
 
-    monkeypatch.setattr(designing, "play_all", watched)
+    monkeypatch.setattr(designing.Study, "tally", watched)
     found = jc.design(9, ["hub:9", "random:15"], **QUICK)
     assert {len(seeds) for seeds in rounds} == {2}
-    seeds = [seed for used in rounds for _, seed in used]
+    seeds = [seed for used in rounds[:-1] for _, seed in used]
     seeds += [match.settings["seed"] for match in found.matches]
     assert len(set(seeds)) == len(seeds)
     assert found.search_games <= 20_000

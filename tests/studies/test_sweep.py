@@ -17,8 +17,8 @@ from pyarrow import parquet
 
 import jaxcheckers as jc
 from jaxcheckers.cli.main import run
-from jaxcheckers.matches import store
 from jaxcheckers.matches.config import SETTINGS, Matchup
+from jaxcheckers.matches.manifest import DATABASE
 from jaxcheckers.studies.sweep.grid import as_grid
 from tests.support import ROOT
 
@@ -96,6 +96,8 @@ def test_a_cells_seed_follows_from_its_own_settings():
         ('seed = "1..1000"\ngames = "1..1000"', "1,000,000 cells"),
         ("weights = 3", "unknown evaluation"),
         ("depth: 2", "not TOML"),
+        (f"games = {'9' * 5000}", "digits"),
+        (f"games = 0x{'f' * 5000}", "digits"),
         ("version = 2", "version 2"),
     ],
 )
@@ -131,7 +133,7 @@ def test_each_row_is_the_match_with_its_settings_and_seed(tmp_path, capsys):
         assert games["ending"][part] == [jc.Ending(e).name.lower() for e in alone.records.ending]
 
     manifest = json.loads((out / "manifest.json").read_text("utf-8"))
-    assert (manifest["version"], manifest["seed"], manifest["devices"]) == (1, 0, ["cpu"])
+    assert (manifest["version"], manifest["seed"], manifest["devices"]) == (2, 0, ["cpu"])
     assert manifest["rules"] == {"ties": "lowest", "min_component": 1, "quiet_limit": 80}
     assert manifest["versions"]["jaxcheckers"] == jc.__version__
     assert (out / "score.png").read_bytes().startswith(b"\x89PNG")
@@ -182,11 +184,11 @@ def test_a_finished_folder_plays_nothing_and_keeps_its_files(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"depth": 1}, "depth_a = 1 is new"),
-        ({"games": 400}, "games = 400 is new"),
-        ({"a": "random:11"}, "a = 'hub:20@back' is missing"),
+        ({"depth": 1}, "depth_a was 0, and is now 1"),
+        ({"games": 200}, "games reached 300, and is now 200"),
+        ({"a": "random:11"}, "'hub:20@back' is missing"),
         ({"seed": 1}, "the seed"),
-        ({"b": jc.as_network("hub:12", name="hub:11")}, "contents of a network"),
+        ({"b": jc.as_network("hub:12", name="hub:11")}, "a network's graph"),
     ],
 )
 def test_other_settings_for_the_same_folder_are_refused(change, cause, tmp_path):
@@ -204,13 +206,6 @@ def test_someone_elses_file_is_left_alone(name, tmp_path):
         jc.sweep(SMALL, tmp_path)
     assert os.listdir(tmp_path) == [name]
     assert (tmp_path / name).read_text().startswith("my own")
-
-
-def test_another_version_may_not_add_games(tmp_path, monkeypatch):
-    with store.Store(tmp_path, [cell.matchup for cell in as_grid(SMALL).cells]):
-        monkeypatch.setattr(jc, "__version__", "99")
-    with pytest.raises(jc.InputError, match="finish it with that version"):
-        jc.sweep(SMALL, tmp_path)
 
 
 @pytest.fixture(scope="module")
@@ -233,13 +228,13 @@ def sweeping(path, out, prelude=""):
 
 
 def saved_games(out):
-    with contextlib.closing(sqlite3.connect(out / store.DATABASE)) as database:
+    with contextlib.closing(sqlite3.connect(out / DATABASE)) as database:
         return database.execute("SELECT 2 * total(stop - first) FROM pieces").fetchone()[0]
 
 
 def test_a_sweep_resumes_after_each_kill_and_keeps_others_out(long_sweep, tmp_path):
     path, expected = long_sweep
-    database, progress = tmp_path / store.DATABASE, [0]
+    database, progress = tmp_path / DATABASE, [0]
     for size in 300_000, 1_200_000:
         with sweeping(path, tmp_path) as process:
             while not database.exists() or database.stat().st_size < size:

@@ -64,7 +64,7 @@ def test_an_interrupted_tournament_resumes_to_the_same_result(tmp_path):
     resumed = jc.tournament(FIELD[::-1], tmp_path, progress=reports.append, **settings)
     assert reports[0] > 100_000
     assert resumed.matches == jc.tournament(FIELD, **settings).matches
-    for field, seed in (FIELD[1:], 0), ([*FIELD, "complete"], 0), (FIELD, 1):
+    for field, seed in (FIELD[1:], 0), (FIELD, 1):
         with pytest.raises(jc.InputError, match="choose another folder"):
             jc.tournament(field, tmp_path, seed=seed, **settings)
 

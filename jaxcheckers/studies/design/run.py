@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 
 from jaxcheckers.matches.config import MAX_GAMES, Matchup
-from jaxcheckers.matches.many import play_matches
-from jaxcheckers.matches.results import half_points
-from jaxcheckers.matches.schedule import play_all
+from jaxcheckers.matches.study import Study
 from jaxcheckers.networks.network import Network, list_networks
-from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress
 from jaxcheckers.studies.design.candidates import Candidate, Space, as_networks
 from jaxcheckers.studies.design.result import DesignResult
 from jaxcheckers.studies.design.search import FEWEST_PAIRS, search
 from jaxcheckers.support.errors import whole_number
+from jaxcheckers.support.writing import PathLike
 
 SEARCH_GAMES, FRESH_GAMES = 2_000_000, 100_000
 MAX_OPPONENTS = 100
@@ -30,6 +28,7 @@ def design(
     max_degree: int | None = None,
     search_games: int = SEARCH_GAMES,
     games: int = FRESH_GAMES,
+    folder: PathLike | None = None,
     progress: Progress | None = None,
     devices: Sequence[Any] | None = None,
     workers: int | None = None,
@@ -46,6 +45,7 @@ def design(
         max_degree: The most links that one vertex may have.
         search_games: The most games to spend on choosing; at least 10,000 for each opponent.
         games: The fresh games that give the score, shared among the opponents.
+        folder: Where to save the games as they are played. A search that was begun there resumes.
         progress: Called now and then with the number of games finished.
         devices: As for `match`.
         workers: Likewise.
@@ -61,21 +61,21 @@ def design(
     matchups = [Matchup.of("complete", opponent, games=each, **settings) for opponent in opponents]
 
     seed = matchups[0].seed
-    arena = _Arena(matchups, seed, Hardware.choose(devices, workers, lanes), progress)
-    rng = np.random.default_rng([seed, 0])
-    outcome = search(space, arena.judge, search_games // (2 * count), rng)
-    search_seconds = time.perf_counter() - began
-
-    (network,) = as_networks([outcome.winner])
-    fresh = arena.new_matchups([network], matchups[0].pairs)
+    with Study("design", folder, progress, devices=devices, workers=workers, lanes=lanes) as study:
+        arena = _Arena(matchups, seed, study)
+        rng = np.random.default_rng([seed, 0])
+        outcome = search(space, arena.judge, search_games // (2 * count), rng)
+        games_spent, search_seconds = study.games, time.perf_counter() - began
+        (network,) = as_networks([outcome.winner])
+        fresh = study.play(arena.new_matchups([network], matchups[0].pairs))
     return DesignResult(
         network=network,
         max_degree=None if max_degree is None else space.max_degree,
         seed=seed,
-        matches=play_matches(fresh, hardware=arena.hardware, progress=arena.report),
+        matches=fresh,
         candidates=outcome.candidates,
         generations=outcome.generations,
-        search_games=arena.games,
+        search_games=games_spent,
         search_seconds=search_seconds,
         seconds=time.perf_counter() - began,
     )
@@ -84,11 +84,8 @@ def design(
 class _Arena:
     """Plays candidates against the opponents. No seed is used for two rounds or two opponents."""
 
-    def __init__(
-        self, matchups: list[Matchup], seed: int, hardware: Hardware, progress: Progress | None
-    ) -> None:
-        self.matchups, self.hardware, self.progress = matchups, hardware, progress
-        self.games = 0
+    def __init__(self, matchups: list[Matchup], seed: int, study: Study) -> None:
+        self.matchups, self.study = matchups, study
         self._next_seed = int(np.random.default_rng([seed, 1]).integers(1 << 48))
 
     def new_matchups(self, networks: Sequence[Network], pairs: int) -> list[Matchup]:
@@ -96,9 +93,7 @@ class _Arena:
         first = self._next_seed
         self._next_seed += len(self.matchups)
         return [
-            dataclasses.replace(
-                matchup, a=dataclasses.replace(matchup.a, network=network), pairs=pairs, seed=seed
-            )
+            dataclasses.replace(matchup.between(network, matchup.b.network), pairs=pairs, seed=seed)
             for seed, matchup in enumerate(self.matchups, first)
             for network in networks
         ]
@@ -106,13 +101,7 @@ class _Arena:
     def judge(self, candidates: Sequence[Candidate], pairs: int) -> np.ndarray:
         """Each candidate's mean score over so many pairs of games with each opponent."""
         matchups = self.new_matchups(as_networks(candidates), pairs)
-        points = np.zeros(len(matchups))
-        for segment, record in play_all(matchups, self.hardware, self.report):
-            points[segment.matchup] += half_points(record).sum()
-        self.games += 2 * pairs * len(matchups)
-        return points.reshape(-1, len(candidates)).mean(0) / (4 * pairs)
-
-    def report(self, games: int) -> None:
-        """Passes on the progress of the current round."""
-        if self.progress:
-            self.progress(self.games + games)
+        half_points = np.array(
+            [tally.pairs @ np.arange(5) for tally, _ in self.study.tally(matchups)]
+        )
+        return half_points.reshape(-1, len(candidates)).mean(0) / (4 * pairs)

@@ -6,7 +6,6 @@ import itertools
 import math
 import os
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,9 +13,11 @@ import numpy as np
 
 from jaxcheckers.evaluation.weights import as_evaluation, read_weights
 from jaxcheckers.matches.config import SETTINGS, Matchup
+from jaxcheckers.matches.manifest import kept_settings
 from jaxcheckers.networks.graph import PAIRS
 from jaxcheckers.networks.network import Network, as_network, from_text
 from jaxcheckers.support.errors import InputError, shown, whole_number
+from jaxcheckers.support.parsing import parse_toml
 from jaxcheckers.support.reading import read_text
 from jaxcheckers.support.writing import PathLike
 
@@ -51,23 +52,23 @@ class Grid:
         return sum(2 * cell.matchup.pairs for cell in self.cells)
 
 
-def as_grid(grid: PathLike | Mapping[str, Any] | Grid) -> Grid:
-    """Checks a TOML file, or a dictionary with the same keys."""
+def as_grid(grid: PathLike | Mapping[str, Any] | Grid, out: PathLike | None = None) -> Grid:
+    """Checks a TOML file, or a dictionary with the same keys, for the folder `out`."""
     if isinstance(grid, Grid):
         return grid
+    kept = kept_settings(out)
     if isinstance(grid, Mapping):
-        return _from_table(grid, "")
-    text = read_text(grid)
+        return _from_table(grid, "", kept)
+    if not isinstance(grid, str | os.PathLike):
+        raise InputError(f"a sweep takes a TOML file or a dictionary, not {shown(grid)}")
+    table = parse_toml(read_text(grid), grid)
     try:
-        return _from_table(tomllib.loads(text), os.path.dirname(grid))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        problem = f'not TOML ({error}): write lines such as a = "hub:11" and depth = [0, 2]'
-        raise InputError(f"{grid}: {problem}") from None
+        return _from_table(table, os.path.dirname(grid), kept)
     except InputError as error:
         raise InputError(f"{grid}: {error}") from None
 
 
-def _from_table(given: Mapping[str, Any], folder: str) -> Grid:
+def _from_table(given: Mapping[str, Any], folder: str, kept: dict[str, Any]) -> Grid:
     table = _with_known_keys(given)
     if (version := table.pop("version", VERSION)) != VERSION:
         raise InputError(f"version {shown(version)} is unknown here: upgrade jaxcheckers")
@@ -86,7 +87,7 @@ def _from_table(given: Mapping[str, Any], folder: str) -> Grid:
     hashes: dict[Any, str] = {}
 
     def cell(place: dict[str, Any]) -> Cell:
-        settings = {key: axes[key][name] for key, name in place.items()}
+        settings = kept | {key: axes[key][name] for key, name in place.items()}
         links, link_range = settings.pop("links", None), settings.pop("link_range", None)
         for key in "ab":
             settings.setdefault(f"link_range_{key}", link_range)  # So that None can override it.
@@ -99,20 +100,7 @@ def _from_table(given: Mapping[str, Any], folder: str) -> Grid:
     cells = [
         cell(dict(zip(axes, names, strict=True))) for names in itertools.product(*axes.values())
     ]
-    _refuse_namesakes(cells)
     return Grid({key: list(axis) for key, axis in axes.items()}, cells, common)
-
-
-def _refuse_namesakes(cells: list[Cell]) -> None:
-    """A key knows a user's function only by its name, and cells with one key are played once."""
-    seen: dict[Any, tuple[Any, Any]] = {}
-    for cell in cells:
-        functions = cell.matchup.a.evaluation.function, cell.matchup.b.evaluation.function
-        if seen.setdefault(cell.matchup.fingerprint(), functions) != functions:
-            raise InputError(
-                "two evaluations have different functions or advisors under one name, and the same"
-                " parameters, so their results could not be told apart: rename one"
-            )
 
 
 def _with_known_keys(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,22 +1,19 @@
 """Running a sweep, and writing its folder."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from jaxcheckers.formats import result_tables
 from jaxcheckers.matches.config import SIDE_DEFAULTS
-from jaxcheckers.matches.many import play_matches
 from jaxcheckers.matches.results import MatchResult
-from jaxcheckers.matches.store import Store
-from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.matches.study import Study
 from jaxcheckers.runtime.workers import Progress
 from jaxcheckers.studies.sweep.grid import Cell, Grid, as_grid
 from jaxcheckers.studies.sweep.plots import plot_scores
 from jaxcheckers.support.errors import InputError
 from jaxcheckers.support.writing import PathLike, write_csv
 
-RESULTS, GAMES, PLOT = "results.csv", "games.parquet", "score.png"
+OUTPUTS = RESULTS, GAMES, PLOT = "results.csv", "games.parquet", "score.png"
 
 
 def sweep(
@@ -25,6 +22,7 @@ def sweep(
     *,
     records: bool = False,
     plots: bool = True,
+    functions_unchanged: bool = False,
     client: Any = None,
     progress: Progress | None = None,
     devices: Sequence[Any] | None = None,
@@ -37,44 +35,44 @@ def sweep(
         grid: A TOML file, or a dictionary with the same keys: `a`, `b` and any setting of `match`.
             A list or a range is an axis.
         out: A folder for `results.csv`, the manifest and the plots. A sweep that was begun there
-            resumes. Without one, nothing is saved.
+            resumes, and may gain games and cells. Without one, nothing is saved.
         records: Whether the folder also gets `games.parquet`, with a row for each game.
         plots: Whether it gets `score.png`.
+        functions_unchanged: Your word that a folder from version 0.1.0 was begun with the same
+            functions of your own. It knows only their names, and needs this to be continued.
         client: A Dask client, or its scheduler's address, to play there.
         progress: Called now and then with the number of games finished.
         devices: As for `match`.
         workers: Likewise.
         lanes: Likewise.
     """
-    grid = as_grid(grid)
+    grid = as_grid(grid, out)
+    if records and out is None:
+        raise InputError("records are written to a folder: give one as out")
     matchups = [cell.matchup for cell in grid.cells]
-    hardware = Hardware.choose(devices, workers, lanes) if client is None else None
-    where: dict[str, Any] = {"client": client, "hardware": hardware, "progress": progress}
-    if out is None:
+    where = {"client": client, "devices": devices, "workers": workers, "lanes": lanes}
+    with Study("sweep", out, progress, outputs=OUTPUTS, records=records, **where) as study:
+        if not (folder := study.folder):
+            return study.play(matchups)
+        order = folder.plan(matchups, _about(grid), functions_unchanged)
+        results = study.play(matchups)
+        rows = (_row(number, grid.cells[n], results[n]) for number, n in enumerate(order))
+        folder.write(RESULTS, lambda path: write_csv(path, rows))
         if records:
-            raise InputError("records are written to a folder: give one as out")
-        return play_matches(matchups, **where)
+            games = (folder.store.games(matchups[n]) for n in order)
+            folder.write(GAMES, lambda path: result_tables.write_games(path, games))
+        if plots:
+            folder.write(PLOT, lambda path: plot_scores(grid, results, path))
+    return results
 
+
+def _about(grid: Grid) -> dict[str, Any]:
     seeds = grid.axes["seed"]
-    about = {
+    return {
         "seed": seeds[0] if len(seeds) == 1 else seeds,
         "common_random_numbers": grid.common_random_numbers,
         "axes": grid.axes,
     }
-    folder = Path(out)
-    with Store(
-        out, matchups, records=records, about=about, outputs=(RESULTS, GAMES, PLOT)
-    ) as store:
-        results = play_matches(matchups, store, **where)
-        # A file that is there was written whole from these same games, and may have been edited.
-        if not (folder / RESULTS).exists():
-            order = enumerate(store.first_order())
-            write_csv(folder / RESULTS, (_row(n, grid.cells[i], results[i]) for n, i in order))
-        if records and not (folder / GAMES).exists():
-            result_tables.write_games(folder / GAMES, store)
-        if plots and not (folder / PLOT).exists():
-            plot_scores(grid, results, folder / PLOT)
-    return results
 
 
 def _row(number: int, cell: Cell, result: MatchResult) -> dict[str, Any]:

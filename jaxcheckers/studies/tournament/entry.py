@@ -5,8 +5,10 @@ import itertools
 from typing import Any
 
 from jaxcheckers.matches.config import RULE_DEFAULTS, SIDE_DEFAULTS, Matchup
+from jaxcheckers.matches.manifest import kept_settings
 from jaxcheckers.networks.network import Network, as_network, list_networks
 from jaxcheckers.support.errors import InputError, one_of, whole_number
+from jaxcheckers.support.writing import PathLike
 
 MAX_ENTRANTS = 200
 SETTINGS = ("games", "seed", *SIDE_DEFAULTS, *RULE_DEFAULTS, "policy")
@@ -22,25 +24,22 @@ class RoundRobin:
     seed: int
 
     @classmethod
-    def of(cls, networks: Any, **settings: Any) -> "RoundRobin":
-        """Checks the entrants and any of `SETTINGS`. The entrants' order changes no game."""
+    def of(cls, networks: Any, out: PathLike | None = None, /, **settings: Any) -> "RoundRobin":
+        """Checks the entrants and any of `SETTINGS` for the folder `out`. Order changes no game."""
         for name in settings:
             one_of("setting", name, SETTINGS)
         entrants = list_networks(networks)
         whole_number("the number of entrants", len(entrants), 2, MAX_ENTRANTS)
         entrants = _named_apart(entrants)
-        template = Matchup.of("complete", "complete", **settings)
+        given = {name: value for name, value in settings.items() if value is not None}
+        template = Matchup.of("complete", "complete", **kept_settings(out) | given)
 
-        def matchup(*networks: Network) -> Matchup:
-            a, b = (dataclasses.replace(template.a, network=network) for network in networks)
-            return dataclasses.replace(template, a=a, b=b)
-
-        marks = {entrant: matchup(entrant, entrant).fingerprint() for entrant in entrants}
+        marks = {entrant: template.between(entrant, entrant).fingerprint() for entrant in entrants}
         by_mark = {marks[e]: e for e in sorted(entrants, key=lambda e: e.name, reverse=True)}
         if len(order := sorted(by_mark)) < 2:
             raise InputError("all the entrants are the same network: add another")
         matchups = {
-            (i, j): matchup(by_mark[order[i]], by_mark[order[j]]).with_own_seed()
+            (i, j): template.between(by_mark[order[i]], by_mark[order[j]]).with_own_seed()
             for i, j in itertools.combinations(range(len(order)), 2)
         }
         return cls(entrants, [order.index(marks[e]) for e in entrants], matchups, template.seed)

@@ -1,13 +1,10 @@
 """Running a round robin, and writing its folder."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from jaxcheckers.formats.result_tables import as_row
-from jaxcheckers.matches.many import play_matches
-from jaxcheckers.matches.store import Store
-from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.matches.study import Study
 from jaxcheckers.runtime.workers import Progress
 from jaxcheckers.studies.tournament.entry import RoundRobin
 from jaxcheckers.studies.tournament.plots import draw_tournament
@@ -22,6 +19,7 @@ def tournament(
     networks: Any,
     out: PathLike | None = None,
     *,
+    functions_unchanged: bool = False,
     client: Any = None,
     progress: Progress | None = None,
     devices: Sequence[Any] | None = None,
@@ -33,8 +31,9 @@ def tournament(
 
     Args:
         networks: A list of what `as_network` takes, or `{name: network}`.
-        out: A folder for the tables and the heat map. A tournament that was begun there resumes.
-            Without one, nothing is saved.
+        out: A folder for the tables and the heat map. A tournament that was begun there resumes,
+            and may gain games and entrants. Without one, nothing is saved.
+        functions_unchanged: As for `sweep`.
         client: A Dask client, or its scheduler's address, to play there.
         progress: Called now and then with the number of games finished.
         devices: As for `match`.
@@ -44,25 +43,18 @@ def tournament(
     """
     if isinstance(networks, RoundRobin) and settings:
         raise InputError("a RoundRobin has its own settings: give them to RoundRobin.of")
-    entered = networks if isinstance(networks, RoundRobin) else RoundRobin.of(networks, **settings)
+    is_checked = isinstance(networks, RoundRobin)
+    entered = networks if is_checked else RoundRobin.of(networks, out, **settings)
     matchups = list(entered.matchups.values())
-    hardware = Hardware.choose(devices, workers, lanes) if client is None else None
-    where: dict[str, Any] = {"client": client, "hardware": hardware, "progress": progress}
-    if out is None:
-        return TournamentResult.of(entered, play_matches(matchups, **where))
-
-    folder, names = Path(out), sorted(entrant.name for entrant in entered.entrants)
-    about = {"seed": entered.seed, "entrants": names}
-    with Store(out, matchups, about=about, outputs=OUTPUTS) as store:
-        if store.manifest.get("entrants") != names:
-            raise InputError(f"{out} holds a run with other entrants: choose another folder")
-        result = TournamentResult.of(entered, play_matches(matchups, store, **where))
-        # As in a sweep, a file that is there came from these same games.
-        if not (folder / RESULTS).exists():
-            rows = map(as_row, result.matches)
-            write_csv(folder / RESULTS, ({"a": row["a"], "b": row["b"], **row} for row in rows))
-        if not (folder / RATINGS).exists():
-            write_csv(folder / RATINGS, result.standings())
-        if not (folder / PLOT).exists():
-            draw_tournament(result, folder / PLOT)
+    where = {"client": client, "devices": devices, "workers": workers, "lanes": lanes}
+    with Study("tournament", out, progress, outputs=OUTPUTS, **where) as study:
+        if not (folder := study.folder):
+            return TournamentResult.of(entered, study.play(matchups))
+        about = {"seed": entered.seed, "entrants": sorted(each.name for each in entered.entrants)}
+        folder.plan(matchups, about, functions_unchanged)
+        result = TournamentResult.of(entered, study.play(matchups))
+        rows = ({"a": row["a"], "b": row["b"], **row} for row in map(as_row, result.matches))
+        folder.write(RESULTS, lambda path: write_csv(path, rows))
+        folder.write(RATINGS, lambda path: write_csv(path, result.standings()))
+        folder.write(PLOT, lambda path: draw_tournament(result, path))
     return result

@@ -1,0 +1,125 @@
+"""Many matches as one job: on this machine or a cluster, and resumed from a folder if given one."""
+
+import contextlib
+import os
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from jaxcheckers.matches import cluster
+from jaxcheckers.matches.chunks import Chunk, play_chunks
+from jaxcheckers.matches.config import Matchup
+from jaxcheckers.matches.folder import Folder
+from jaxcheckers.matches.manifest import MANIFEST
+from jaxcheckers.matches.results import MatchResult, Tally
+from jaxcheckers.matches.schedule import Segment, count_pairs
+from jaxcheckers.matches.store import Saved
+from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.runtime.workers import Progress
+from jaxcheckers.support.writing import PathLike
+
+
+class Study(contextlib.ExitStack):
+    """Plays rounds of matches, each of which may depend on the last. Use it in a `with` block.
+
+    A study that makes the same choices from the same results resumes by being run again: the
+    rounds that its folder holds are read, and only the rest are played.
+
+    Args:
+        kind: What the study is, such as `"sweep"`.
+        path: Its folder. Without one, nothing is saved.
+        progress: Called now and then with the games finished in all rounds, saved ones included.
+        client: A Dask client, or its scheduler's address, to play there.
+        outputs: As for `Folder`.
+        records: Likewise.
+        **machine: What `Hardware.choose` takes, if there is no client.
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        path: PathLike | None,
+        progress: Progress | None = None,
+        *,
+        client: Any = None,
+        outputs: Collection[str] = (),
+        records: bool = False,
+        **machine: Any,
+    ) -> None:
+        super().__init__()
+        self.progress, self._client = progress, client
+        self.hardware = Hardware.choose(**machine) if client is None else None
+        self.games = 0  # In the rounds so far.
+        self.folder: Folder | None = None
+        with contextlib.ExitStack() as on_failure:
+            on_failure.push(self)
+            if path is not None:
+                if client is not None and not os.path.exists(Path(path, MANIFEST)):
+                    self._connect()  # So that a cluster that is not there leaves no begun folder.
+                self.folder = Folder(path, kind, outputs, records)
+                self.callback(self.folder.close)
+            on_failure.pop_all()
+
+    def play(self, matchups: Sequence[Matchup]) -> list[MatchResult]:
+        """The result that `match` would give for each matchup."""
+        totals = zip(matchups, self.tally(matchups), strict=True)
+        return [tally.result(seconds, self._settings(m)) for m, (tally, seconds) in totals]
+
+    def tally(self, matchups: Sequence[Matchup]) -> list[tuple[Tally, float]]:
+        """Each matchup's totals and seconds. Small ones share lanes, and equal ones play once."""
+        firsts: dict[Any, int] = {}
+        numbers = [firsts.setdefault(matchup.key, n) for n, matchup in enumerate(matchups)]
+        tallies, seconds = {n: Tally() for n in firsts.values()}, [0.0] * len(matchups)
+
+        def count(number: int, chunk: Chunk | Saved) -> None:
+            tallies[number].counts += chunk.counts
+            seconds[number] += chunk.seconds
+
+        missing = []
+        for n in tallies:
+            saved = self.folder.store.saved(matchups[n]) if self.folder else []
+            missing += [Segment(n, gap) for gap in _gaps(saved, matchups[n].pairs)]
+            for chunk in saved:
+                count(n, chunk)
+        self.games += 2 * (sum(matchup.pairs for matchup in matchups) - count_pairs(missing))
+        if missing:
+            self._play(matchups, missing, lambda chunk: count(chunk.segment.matchup, chunk))
+        return [(tallies[n], seconds[n]) for n in numbers]
+
+    def _play(
+        self, matchups: Sequence[Matchup], segments: list[Segment], count: Callable[[Chunk], None]
+    ) -> None:
+        def report(games: int) -> None:
+            if self.progress:
+                self.progress(self.games + games)
+
+        if self.folder:
+            self.folder.check_open_to_games()
+        records = bool(self.folder and self.folder.store.records)
+        if self.hardware:
+            batches = play_chunks(matchups, segments, self.hardware, records, report)
+        else:
+            batches = cluster.play_chunks(matchups, segments, self._connect(), records, report)
+        with contextlib.closing(batches):
+            for chunks in batches:
+                if self.folder:
+                    self.folder.add(matchups, chunks)
+                for chunk in chunks:
+                    count(chunk)
+        self.games += 2 * count_pairs(segments)
+
+    def _connect(self) -> Any:
+        self._client = self.enter_context(cluster.connected(self._client))
+        return self._client
+
+    def _settings(self, matchup: Matchup) -> dict[str, Any]:
+        settings = matchup.settings()
+        if self.folder and self.folder.store.aliases:  # Nothing says that today's program played.
+            return {name: x for name, x in settings.items() if not name.startswith("program_")}
+        return settings
+
+
+def _gaps(saved: list[Saved], pairs: int) -> list[range]:
+    """The set-ups before, between and after some chunks."""
+    starts, stops = [0, *(chunk.stop for chunk in saved)], [*(c.first for c in saved), pairs]
+    return [gap for gap in map(range, starts, stops) if gap]
