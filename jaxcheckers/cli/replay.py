@@ -1,5 +1,6 @@
 """`jaxcheckers replay`."""
 
+import dataclasses
 import json
 import sys
 from pathlib import Path
@@ -13,7 +14,9 @@ from jaxcheckers.game.transcript import Transcript
 from jaxcheckers.matches.config import MAX_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
 from jaxcheckers.matches.transcripts import match_games
 from jaxcheckers.support.errors import InputError, shown, whole_number
-from jaxcheckers.viz.replay import VERDICTS, check_replay, write_replay
+from jaxcheckers.viz.replay import check_replay, write_replay
+from jaxcheckers.viz.story import AMBIGUOUS, CUT_SHORT, VERDICTS
+from jaxcheckers.viz.words import counted
 
 MAX_COUNT = 100_000
 
@@ -67,7 +70,8 @@ def command(
     elif count > 1:
         print(f"Wrote {out}: games {first} to {wanted[-1]}")
     else:
-        print(f"Wrote {out}: game {first}. {VERDICTS[found[0].result]}, {found[0].plies:,} plies.")
+        verdict = "Cut short" if CUT_SHORT in found[0].tags else VERDICTS[found[0].score]
+        print(f"Wrote {out}: game {first}. {verdict}, {counted(found[0].plies, 'ply', 'plies')}.")
 
 
 def _as_far_as_legal(reading: Reading) -> Transcript:
@@ -77,4 +81,9 @@ def _as_far_as_legal(reading: Reading) -> Transcript:
         raise InputError(str(error))
     for finding in notes + ([error] if error else []):
         print("jaxcheckers:", finding, file=sys.stderr)
-    return game
+    if not (error and error.move):
+        return game
+    number, _, move = error.move.partition(" ")
+    fault = f"move {number.strip('.')} ({move}): {error.reason}"
+    tag = AMBIGUOUS if error.kind == "ambiguous" else CUT_SHORT
+    return dataclasses.replace(game, tags={**game.tags, tag: fault})

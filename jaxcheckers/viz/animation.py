@@ -1,69 +1,42 @@
-"""A game as a row of frames, and those frames as an animated SVG."""
+"""A game as an animated SVG."""
 
-from typing import NamedTuple
+import itertools
+import textwrap
 
-import jax
-import numpy as np
-
-from jaxcheckers.formats.validation import replay_all
-from jaxcheckers.game.actions import HOP_ACTIONS
-from jaxcheckers.game.board import COLOURS
-from jaxcheckers.game.notation import is_lay, waypoints
-from jaxcheckers.game.transcript import Transcript
-from jaxcheckers.networks.graph import PAIRS
-from jaxcheckers.support.errors import InputError, shown
 from jaxcheckers.viz import svg
-from jaxcheckers.viz.scene import Scene, scenes
+from jaxcheckers.viz.story import Story
 
-_SECONDS_PER_FRAME = 0.7
-_FRAMES_AT_THE_END = 5
-
-
-class Frame(NamedTuple):
-    """A position, and the move that led to it."""
-
-    scene: Scene
-    number: str  # `12.` for Black's move, `12...` for White's, and nothing at the start.
-    move: str  # A link action has the user's names for its vertices.
-    figures: str  # SVG.
+_MOVE_SECONDS, _EVENT_SECONDS, _ENDING_SECONDS = 0.7, 2.5, 5.0
+_LETTERS_PER_CELL = 6.5
 
 
-def frames(game: Transcript) -> list[Frame]:
-    """The start of a game, and the position after each move."""
-    ((moves, fault, _, positions),) = replay_all([game], keep_positions=True)
-    if len(moves) < len(game.moves) and fault:
-        raise InputError(f"moves[{fault[0]}], {shown(game.moves[fault[0]])}: {fault[1]}")
-    start, *rest = scenes(jax.tree.map(lambda *words: np.array(words), *positions), game.rules)
-    found = [Frame(start, "", "Start", svg.figures(start, game.names))]
-    for scene, move, (number, _) in zip(rest, moves, game.numbering(), strict=True):
-        route = waypoints(move)
-        if route[0] >= HOP_ACTIONS:
-            owner = COLOURS.index(scene.diagram.turn)  # A lay keeps the turn, and a cut passes it.
-            ends = PAIRS[(route[0] - HOP_ACTIONS) % len(PAIRS)]
-            route = tuple(scene.camps[owner].squares[end] for end in ends)
-            names = "\N{EN DASH}".join(game.names[owner][end] for end in ends)
-            move = f"{'lay' if is_lay(move) else 'cut'} {names}"
-        found.append(Frame(scene, number, move, svg.figures(scene, game.names, route)))
-    return found
-
-
-def to_animation(game: Transcript) -> str:
+def to_animation(story: Story) -> str:
     """An SVG that plays the game in a loop. It needs no script, so it plays in an `<img>`."""
-    film = frames(game)
-    length = len(film) + _FRAMES_AT_THE_END
-    parts = [svg.board()]
-    for n, frame in enumerate(film):
-        sizes = "Largest components: Black {}, White {}".format(
-            *(camp.largest for camp in frame.scene.camps)
-        )
-        heading = frame.scene.status if frame is film[-1] else f"{frame.number} {frame.move}"
-        stop = length if frame is film[-1] else n + 1
-        parts.append(
+    last, ending = story.frames[-1], story.ending
+    warnings = " ".join(ending.warnings)
+    last_words = warnings if ending.text in warnings else f"{ending.text} {warnings}"
+    slides = [
+        (frame, frame.heading, frame.text, _EVENT_SECONDS if frame.is_event else _MOVE_SECONDS)
+        for frame in story.frames
+    ]
+    slides.append((last, ending.verdict, last_words, _ENDING_SECONDS))
+    times = [0, *itertools.accumulate(seconds for *_, seconds in slides)]
+
+    board = last.scene.board
+    parts, most_lines = [svg.board(board)], 0
+    for n, (frame, heading, text, _) in enumerate(slides):
+        lines = textwrap.wrap(text, int(_LETTERS_PER_CELL * board))
+        most_lines = max(most_lines, len(lines))
+        start, stop = times[n] / times[-1], times[n + 1] / times[-1]
+        parts += [
             f'<g display="{"none" if n else "inline"}"><animate attributeName="display"'
-            f' values="none;inline;none" keyTimes="0;{n / length:.6f};{stop / length:.6f}"'
-            f' calcMode="discrete" dur="{length * _SECONDS_PER_FRAME:.1f}s"'
-            ' repeatCount="indefinite"/>'
-            f"{frame.figures}{svg.caption(heading)}{svg.caption(sizes, 1)}</g>\n"
-        )
-    size = svg.SIZE, svg.SIZE + 2 * svg.CAPTION + 4
-    return svg.document("".join(parts), *size, f'width="{svg.SIZE}"') + "\n"
+            f' values="none;inline;none" keyTimes="0;{start:.6f};{stop:.6f}"'
+            f' calcMode="discrete" dur="{times[-1]:.1f}s" repeatCount="indefinite"/>',
+            svg.figures(frame.scene, story.labels, frame.route, frame.changes),
+            svg.caption(heading, board, weight=700),
+            *(svg.caption(line, board, row) for row, line in enumerate(lines, 1)),
+            "</g>\n",
+        ]
+    width = svg.CELL * board
+    height = width + svg.CAPTION * (1 + most_lines) + 4
+    return svg.document("".join(parts), width, height, f'width="{width}"') + "\n"

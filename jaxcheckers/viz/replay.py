@@ -1,61 +1,62 @@
-"""A game as one self-contained HTML page."""
+"""A game as a web page, or as a part of one."""
 
-import base64
-import dataclasses
-import hashlib
-import string
-from importlib import resources
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from markupsafe import Markup
+
 from jaxcheckers.formats.pdn import to_pdn
-from jaxcheckers.game.board import COLOURS
-from jaxcheckers.game.options import DEFAULT_RULES, MAX_QUIET_LIMIT
+from jaxcheckers.game.board import BLACK, COLOURS, WHITE
+from jaxcheckers.game.options import MAX_QUIET_LIMIT
 from jaxcheckers.game.transcript import Transcript
-from jaxcheckers.game.variants import BASE_GAME
-from jaxcheckers.networks.graph import VERTICES
 from jaxcheckers.support.errors import InputError, one_of, shown
 from jaxcheckers.support.writing import PathLike, check_writable, write_text
-from jaxcheckers.viz import svg
-from jaxcheckers.viz.animation import Frame, frames, to_animation
-from jaxcheckers.viz.svg import escape
+from jaxcheckers.viz import charts, pages, svg
+from jaxcheckers.viz.animation import to_animation
+from jaxcheckers.viz.story import Frame, Story, story_of
+from jaxcheckers.viz.words import SIDES, counted
 
-VERDICTS = {"1-0": "Black won", "0-1": "White won", "1/2-1/2": "Drawn", "*": "No result"}
+ASSETS = ("replay.css", "replay.js")  # What a page that holds a `fragment` needs.
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 26, 350, 8, 116  # The chart's plotting area.
+
+def fragment(story: Story, *, opens_at: int = 0, alone: bool = False) -> Markup:
+    """The replay, for the body of a `pages.page` that has `ASSETS`.
+
+    Args:
+        story: The game, from `story_of`.
+        opens_at: The frame that is shown first, and without scripts.
+        alone: Whether it is the whole page. It then has a title, answers the keys wherever the
+            focus is, and keeps its move in the page's address.
+    """
+    return pages.render(
+        "replay.html",
+        story=story,
+        opens_at=opens_at,
+        alone=alone,
+        title=_title(story.game),
+        tags=_known(story.game.tags),
+        sides=SIDES,
+        colours=COLOURS,
+        rules=list(_rules(story)),
+        rows=_score_sheet(story.frames),
+        rosters=[_roster(story, side) for side in (BLACK, WHITE)],
+        charts=charts,
+        svg=svg,
+    )
 
 
 def to_html(game: Transcript) -> str:
-    """The page. Its own policy lets it run one script and load nothing."""
-    film = frames(game)
-    template, style, script = (
-        resources.files("jaxcheckers.viz").joinpath(f"replay.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
-    )
-    boards = "".join(
-        f'<g class="frame" display="{"none" if n else "inline"}" data-status="{_status(frame)}"'
-        f' data-black="{_strength(frame, 0)}" data-white="{_strength(frame, 1)}"'
-        f' data-x="{_x(n, film):.1f}">{frame.figures}</g>\n'
-        for n, frame in enumerate(film)
-    )
-    labelled = 'id="board" role="img" aria-labelledby="status"'
-    return string.Template(template).substitute(
-        title=escape(game.tags.get("Event") or "Network checkers"),
-        black=escape(game.tags.get("Black", "")),
-        white=escape(game.tags.get("White", "")),
-        summary=escape(_summary(game)),
-        board=svg.document(svg.board() + boards, svg.SIZE, svg.SIZE, labelled),
-        last=len(film) - 1,
-        chart=_chart(film),
-        moves=_move_list(film),
-        black_line=svg.line_style(0),
-        white_line=svg.line_style(1),
-        style=style,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
+    """The page of one game."""
+    return pages.page(_title(game), fragment(story_of(game), alone=True), ASSETS)
 
 
-_WRITERS = {".html": to_html, ".htm": to_html, ".svg": to_animation, ".pdn": to_pdn}
+_WRITERS = {
+    ".html": to_html,
+    ".htm": to_html,
+    ".svg": lambda game: to_animation(story_of(game)),
+    ".pdn": to_pdn,
+}
 
 
 def check_replay(path: PathLike, *, overwrite: bool = False) -> None:
@@ -72,73 +73,57 @@ def write_replay(path: PathLike, game: Transcript, *, overwrite: bool = False) -
     write_text(path, _WRITERS[Path(path).suffix.lower()](game), overwrite=overwrite)
 
 
-def _summary(game: Transcript) -> str:
-    """The result, and whatever differs from the default rules."""
-    parts = [f"{VERDICTS[game.result]}, {game.plies:,} plies"]
-    for owner, own, usual in (
-        ("Rules", game.rules, DEFAULT_RULES),
-        ("Black", game.start.black.variant, BASE_GAME),
-        ("White", game.start.white.variant, BASE_GAME),
-    ):
-        changed = [
-            f"{name.replace('_', ' ')} {value}"
-            for name, value in dataclasses.asdict(own).items()
-            if value not in (getattr(usual, name), MAX_QUIET_LIMIT)
-        ]
-        parts += [f"{owner}: {', '.join(changed)}"] if changed else []
-    return ". ".join(parts) + "."
+def _known(tags: Mapping[str, str]) -> dict[str, str]:
+    """The tags that say something. PDN writes `?` for what is unknown, in a date's parts too."""
+    texts = {name: re.sub(r"(\.\?\?)+$", "", str(text).strip()) for name, text in tags.items()}
+    return {name: text for name, text in texts.items() if text.strip("?.-* ")}
 
 
-def _status(frame: Frame) -> str:
-    return escape(f"{frame.number} {frame.move} \N{MIDDLE DOT} {frame.scene.status}".strip())
+def _title(game: Transcript) -> str:
+    tags = _known(game.tags)
+    players = " against ".join(tags[side] for side in SIDES) if tags.keys() >= {*SIDES} else ""
+    return tags.get("Event") or players or "Network checkers"
 
 
-def _strength(frame: Frame, side: int) -> str:
-    camp = frame.scene.camps[side]
-    return f"{camp.largest} of {len(camp.squares)} connected{camp.stock}"
+def _rules(story: Story) -> Iterator[str]:
+    """The variants and options that a reader must know of, in plain words."""
+    for side, camp in zip(SIDES, story.frames[0].scene.camps, strict=True):
+        variant = camp.variant
+        if camp.is_complete and story.has_network:
+            yield f"{side} starts with every pair of pieces linked, so those links are not drawn."
+        if variant.control == "veto":
+            yield (
+                f"{side} plays by veto: all its pieces may move, but each must jump any piece"
+                " outside its own group, even a friend."
+            )
+        if variant.link_range is not None:
+            yield f"{side}'s links work over at most {counted(variant.link_range, 'square')}."
+        if variant.spare_links:
+            yield f"{side} may lay {counted(variant.spare_links, 'new link')}."
+        if variant.cuts:
+            yield f"{side} may cut {counted(variant.cuts, 'enemy link')}, each in place of a move."
+    if story.game.rules.ties == "all":
+        yield "Groups that tie for the largest all count as the main group."
+    if story.game.rules.min_component > 1:
+        yield "A lone piece is never a main group."
+    if (limit := story.game.rules.quiet_limit) < MAX_QUIET_LIMIT:
+        yield f"The game is drawn after {counted(limit, 'turn')} in a row with no capture."
 
 
-def _x(index: int, film: list[Frame]) -> float:
-    return _LEFT + (_RIGHT - _LEFT) * index / max(len(film) - 1, 1)
+def _score_sheet(frames: Sequence[Frame]) -> dict[int, tuple[list[int], list[int]]]:
+    """For each move number, the frames of Black's move and those of White's."""
+    rows: dict[int, tuple[list[int], list[int]]] = {}
+    for index, frame in enumerate(frames[1:], 1):
+        rows.setdefault(frame.number, ([], []))[frame.mover].append(index)
+    return rows
 
 
-def _y(size: int) -> int:
-    return _BOTTOM - (_BOTTOM - _TOP) * size // VERTICES
+def _roster(story: Story, side: int) -> list[int]:
+    """The vertices that have labels, by name, with `Relay 2` before `Relay 10`."""
+    names, labels = story.names[side], story.labels[side]
+    vertices = story.frames[0].scene.camps[side].squares
 
+    def order(vertex: int) -> str:
+        return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), names[vertex].casefold())
 
-def _chart(film: list[Frame]) -> str:
-    """The size of each largest component after each move."""
-    parts = [
-        f'<path class="rule" d="M{_LEFT} {_y(size)}H{_RIGHT}"/>'
-        f'<text x="{_LEFT - 6}" y="{_y(size) + 4}" text-anchor="end">{size}</text>'
-        for size in range(0, VERTICES + 1, 4)
-    ]
-    parts += (
-        f'<text x="{_x(n, film):.1f}" y="{_BOTTOM + 16}" text-anchor="middle">'
-        f"{film[n].number.strip('.') or 0}</text>"
-        for n in sorted({(len(film) - 1) * quarter // 4 for quarter in range(5)})
-    )
-    for side, colour in enumerate(COLOURS):
-        # One line runs just above the other, so that equal sizes show both.
-        heights = [_y(frame.scene.camps[side].largest) + 2.5 * side - 1.25 for frame in film]
-        steps = "".join(f"H{_x(n, film):.1f}V{y}" for n, y in enumerate(heights))
-        parts.append(
-            f'<path id="{colour}-size" {svg.line_style(side)} stroke-width="2.2"'
-            f' d="M{_LEFT} {heights[0]}{steps}"/>'
-        )
-    parts.append(f'<line id="now" x1="{_LEFT}" x2="{_LEFT}" y1="2" y2="{_BOTTOM + 4}"/>')
-    return "".join(parts)
-
-
-def _move_list(film: list[Frame]) -> str:
-    """A row for each move number, with a button for each move."""
-    rows: dict[str, list[str]] = {}
-    for n, frame in enumerate(film[1:], 1):
-        cells = rows.setdefault(frame.number.strip("."), ["", ""])
-        cells[frame.number.endswith("...")] += (
-            f'<button type="button" data-frame="{n}">{escape(frame.move)}</button>'
-        )
-    return "".join(
-        f'<tr><th scope="row">{number}</th><td>{black}</td><td>{white}</td></tr>\n'
-        for number, (black, white) in rows.items()
-    )
+    return sorted((vertex for vertex in vertices if labels[vertex]), key=order)

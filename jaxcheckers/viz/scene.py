@@ -1,76 +1,104 @@
-"""What a picture of a position shows, and the picture as text."""
+"""What a picture of a position shows, and the picture as text.
+
+`scenes` asks the engine. Everything that draws or describes a position needs only its `Scene`.
+"""
 
 import dataclasses
+import math
 from collections.abc import Iterator, Sequence
 
 import jax
 import numpy as np
 
 from jaxcheckers.game import rules
-from jaxcheckers.game.board import COLOURS, SQUARES, coordinates, squares_of
+from jaxcheckers.game.board import COLOURS, squares_of
 from jaxcheckers.game.connectivity import active_links
-from jaxcheckers.game.diagram import Diagram, SideDiagram, from_words
+from jaxcheckers.game.diagram import SideDiagram, from_words
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position
-from jaxcheckers.networks.graph import PAIRS, to_pairs
+from jaxcheckers.game.variants import Variant
+from jaxcheckers.networks.graph import VERTICES, to_pairs
+from jaxcheckers.viz.words import SIDES, counted
 
 _MOST_OF_A_BATCH = 8
+_FEWEST_ROWS = 256  # Positions are padded, so that nearly all games share one compiled program.
+
+Link = tuple[int, int]  # Two vertices, the lower first.
 
 
 @dataclasses.dataclass(frozen=True)
-class SideView:
-    """One side, as it is drawn. Links are pairs of vertices, and join living pieces."""
+class Camp:
+    """One side, as it is drawn. Its sets hold living vertices, or links between them."""
 
-    army: SideDiagram
+    variant: Variant
     squares: dict[int, int]  # Where each living vertex stands.
-    mobile: list[int]  # Squares.
-    largest: int  # The pieces in its largest component.
-    links: list[tuple[int, int]]
-    out_of_range: list[tuple[int, int]]
+    kings: frozenset[int]
+    main_group: frozenset[int]  # The largest component.
+    mobile: frozenset[int]
+    links: frozenset[Link]  # Those that are in range.
+    out_of_range: frozenset[Link]
+    is_complete: bool  # Whether it has every link at any range, so that links say nothing.
 
     @property
     def stock(self) -> str:
         """What it has left of spare links and cuts, or nothing."""
-        left = {"spare links": self.army.variant.spare_links, "cuts": self.army.variant.cuts}
+        left = {"spare links": self.variant.spare_links, "cuts": self.variant.cuts}
         return "".join(f", {name} {number}" for name, number in left.items() if number)
+
+    def standing(self, vertex: int) -> str:
+        """`main`, `cut-off`, or `stray` for a piece that may move outside the main group."""
+        if vertex in self.main_group:
+            return "main"
+        return "stray" if vertex in self.mobile else "cut-off"
 
 
 @dataclasses.dataclass(frozen=True)
 class Scene:
     """One position, with what the rules make of it."""
 
-    diagram: Diagram
-    camps: tuple[SideView, ...]  # Black's and White's.
+    board: int  # The squares along one edge.
+    camps: tuple[Camp, ...]  # Black's and White's.
+    turn: int  # 0 for Black and 1 for White.
+    score: float | None  # Black's, if the game is over.
     status: str  # Whose turn it is, or how the game ended.
 
     def __str__(self) -> str:
-        cells = [["     "] * 8 for _ in range(8)]
-        marks = dict.fromkeys(SQUARES, ".")
+        marks = dict.fromkeys(dark_squares(self.board), ".")
         for colour, camp in zip(COLOURS, self.camps, strict=True):
             for vertex, square in camp.squares.items():
-                mark = f"{colour[0].upper() if square in camp.army.kings else colour[0]}{vertex}"
-                marks[square] = mark if square in camp.mobile else f"({mark})"
+                mark = f"{colour[0].upper() if vertex in camp.kings else colour[0]}{vertex}"
+                marks[square] = mark if vertex in camp.mobile else f"({mark})"
+        rows = [["     "] * self.board for _ in range(self.board)]
         for square, mark in marks.items():
-            x, y = cell(square)
-            cells[y][x] = mark.center(5)
-        lines = [f"{4 * y + 1:2} |{''.join(row)}| {4 * y + 4}" for y, row in enumerate(cells)]
+            x, y = cell(square, self.board)
+            rows[y][x] = mark.center(5)
+        across = self.board // 2
+        lines = [
+            f"{across * y + 1:2} |{''.join(row)}| {across * (y + 1)}" for y, row in enumerate(rows)
+        ]
         lines.append(f"{self.status}. Capitals are kings; pieces in brackets are cut off.")
-        for colour, camp in zip(COLOURS, self.camps, strict=True):
-            lines.append(f"{colour.title()}: largest component {camp.largest}{camp.stock}; ")
-            lines[-1] += _listed(camp)
+        lines += (
+            f"{side}: largest component {len(camp.main_group)}{camp.stock}; {_listed(camp)}"
+            for side, camp in zip(SIDES, self.camps, strict=True)
+        )
         return "\n".join(lines)
 
 
-def _listed(camp: SideView) -> str:
-    if camp.links and len(camp.links) == sum(set(pair) <= camp.squares.keys() for pair in PAIRS):
+def _listed(camp: Camp) -> str:
+    if camp.links and len(camp.links) == math.comb(len(camp.squares), 2):
         return "all pairs linked"
-    return "links " + (" ".join(f"{a}-{b}" for a, b in camp.links) or "none")
+    return "links " + (" ".join(f"{a}-{b}" for a, b in sorted(camp.links)) or "none")
 
 
-def cell(square: int) -> tuple[int, int]:
+def dark_squares(board: int) -> range:
+    """The numbers of the squares that are played on."""
+    return range(1, board * board // 2 + 1)
+
+
+def cell(square: int, board: int) -> tuple[int, int]:
     """A square's column and row in the usual diagram, which has Black at the top."""
-    row, column = coordinates(square)
-    return 7 - column, row
+    row, place = divmod(square - 1, board // 2)
+    return 2 * place + 1 - row % 2, row
 
 
 def first_few(position: Position, options: Rules) -> list[Scene]:
@@ -81,15 +109,19 @@ def first_few(position: Position, options: Rules) -> list[Scene]:
 
 def scenes(positions: Position, options: Rules) -> Iterator[Scene]:
     """The scenes of positions that are NumPy columns."""
-    size = len(positions.us)
-    padded = jax.tree.map(lambda x: np.resize(x, 1 << (size - 1).bit_length()), positions)
+    size = len(positions.white)
+    rows = max(_FEWEST_ROWS, 1 << (size - 1).bit_length())
+    padded = jax.tree.map(lambda column: np.resize(column, rows), positions)
     facts = jax.device_get((positions, _facts(padded, options)))
     for row in range(size):
         position, (lost, over, sides) = jax.tree.map(lambda column, i=row: column[i], facts)
         diagram = from_words(position)
-        sides = sides[::-1] if position.white else sides
-        camps = tuple(map(_camp, (diagram.black, diagram.white), sides))
-        yield Scene(diagram, camps, _status(position, lost, over))
+        board, pieces = 8, (VERTICES, VERTICES)
+        turn = COLOURS.index(diagram.turn)
+        armies = diagram.black, diagram.white
+        camps = tuple(map(_camp, armies, pieces, sides[::-1] if turn else sides))
+        score = float(turn) if lost else 0.5 if over else None
+        yield Scene(board, camps, turn, score, _status(camps, turn, score, diagram.quiet_plies))
 
 
 @jax.jit
@@ -101,19 +133,28 @@ def _facts(position: Position, options: Rules) -> tuple[jax.Array, jax.Array, li
     return rules.is_lost(position), rules.is_over(position, options), sides
 
 
-def _camp(army: SideDiagram, facts: Sequence) -> SideView:
+def _camp(army: SideDiagram, pieces: int, facts: Sequence) -> Camp:
     mobile, connected, active = facts
-    squares = {vertex: square for square, vertex in {**army.men, **army.kings}.items()}
-    living = {(a, b) for a, b in army.edges if a in squares and b in squares}
+    vertex_on = {**army.men, **army.kings}
+    squares = {vertex: square for square, vertex in vertex_on.items()}
+    living = frozenset((a, b) for a, b in army.edges if a in squares and b in squares)
     links = living.intersection(to_pairs(active))
-    largest = len(squares_of(connected))
-    return SideView(
-        army, squares, squares_of(mobile), largest, sorted(links), sorted(living - links)
+    return Camp(
+        variant=army.variant,
+        squares=squares,
+        kings=frozenset(army.kings.values()),
+        main_group=frozenset(vertex_on[square] for square in squares_of(connected)),
+        mobile=frozenset(vertex_on[square] for square in squares_of(mobile)),
+        links=links,
+        out_of_range=living - links,
+        is_complete=len(army.edges) >= math.comb(pieces, 2) and army.variant.link_range is None,
     )
 
 
-def _status(position: Position, lost: bool, over: bool) -> str:
-    mover, other = (COLOURS[int(side)].title() for side in (position.white, ~position.white))
-    if lost:
-        return f"{other} wins: {mover} has no {'move' if position.us else 'pieces'}"
-    return f"Drawn after {position.quiet} plies with no capture" if over else f"{mover} to move"
+def _status(camps: Sequence[Camp], turn: int, score: float | None, quiet_plies: int) -> str:
+    if score is None:
+        return f"{SIDES[turn]} to move"
+    if score == 0.5:
+        return f"Drawn after {counted(quiet_plies, 'ply', 'plies')} with no capture"
+    lacking = "move" if camps[turn].squares else "pieces"
+    return f"{SIDES[1 - turn]} wins: {SIDES[turn]} has no {lacking}"

@@ -1,45 +1,64 @@
-"""Scenes as SVG. Nothing is told by colour alone, and the colours are Okabe and Ito's."""
+"""Scenes as SVG. Nothing is told by colour alone."""
 
 import functools
 import html
-import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from jaxcheckers.game.board import COLOURS, SQUARES
-from jaxcheckers.game.notation import NUMBERS
-from jaxcheckers.viz.scene import Scene, SideView, cell
+from jaxcheckers.game.board import COLOURS
+from jaxcheckers.support.errors import printable
+from jaxcheckers.viz.events import Change, Names
+from jaxcheckers.viz.scene import Camp, Link, Scene, cell, dark_squares
 
 CELL = 60
-SIZE = 8 * CELL
 CAPTION = 28  # The height of a line of text under the board.
-LINK_COLOURS = ("#0072b2", "#d55e00")
 
-Names = Sequence[Sequence[str]]
-
-_DISCS = (("#20242b", "#aeb6c2"), ("#ffffff", "#555c66"))  # Each side's fill, and its shading.
+_LINK_COLOURS = ("#0072b2", "#d55e00")  # Okabe and Ito's blue and vermilion.
+_LOSS, _GAIN = "#b5177b", "#00875f"
+_DISCS = (("#20242b", "#686e78"), ("#ffffff", "#e6e3dc"))  # Each side's fill, and that greyed.
 _INKS = ("#ffffff", "#111111")
-_LONGEST_NAME = 13
 _ENOUGH_ROOM = 32  # Between a link and the middle of a square that it passes.
-_NOT_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
+_MANY_LINKS = 36
+
+# The attributes of each kind of line, which the key to a page uses too.
+STROKES = {
+    "black": f'fill="none" stroke="{_LINK_COLOURS[0]}"',
+    "white": f'fill="none" stroke="{_LINK_COLOURS[1]}" stroke-dasharray="7 4"',
+    "lost": f'fill="none" stroke="{_LOSS}" stroke-width="3" stroke-linecap="round"'
+    ' stroke-dasharray="0 7"',
+    "gained": f'fill="none" stroke="{_GAIN}" stroke-width="9" opacity=".45"',
+}
+FAINT = 'stroke-width="1.2" opacity=".35"'
+ROUTE = 'fill="#f7ea72" stroke="#8a7d1c"'
 
 
 def escape(text: str) -> str:
-    """A user's text, as it may stand in SVG or HTML."""
-    return html.escape(_NOT_XML.sub(" ", text))
+    """A user's text, as it may stand in SVG."""
+    return html.escape(printable(text))
 
 
 def picture(scenes: Sequence[Scene]) -> str:
     """Scenes side by side, four to a row, each over its status."""
+    size = CELL * scenes[0].board
     across, down = min(len(scenes), 4), -(-len(scenes) // 4)
     boards = "".join(
-        f'<g transform="translate({n % 4 * (SIZE + 16)} {n // 4 * (SIZE + CAPTION)})">'
-        f"{board()}{figures(scene)}{caption(scene.status)}</g>"
+        f'<g transform="translate({n % 4 * (size + 16)} {n // 4 * (size + CAPTION)})">'
+        f"{board(scene.board)}{figures(scene, _numbers(scene))}"
+        f"{caption(scene.status, scene.board)}</g>"
         for n, scene in enumerate(scenes)
     )
-    width, height = across * (SIZE + 16) - 16, down * (SIZE + CAPTION)
+    width, height = across * (size + 16) - 16, down * (size + CAPTION)
     return document(boards, width, height, f'width="{min(width * 4 // 5, 1000)}"')
+
+
+def _numbers(scene: Scene) -> Names:
+    """Each piece's vertex as its label, unless all pairs are linked."""
+    return [
+        ["" if camp.is_complete else str(v) for v in range(max(camp.squares, default=0) + 1)]
+        for camp in scene.camps
+    ]
 
 
 def document(body: str, width: int, height: int, attributes: str = "") -> str:
@@ -51,114 +70,191 @@ def document(body: str, width: int, height: int, attributes: str = "") -> str:
     )
 
 
-def board() -> str:
+def board(size: int) -> str:
     """The dark squares, with their numbers."""
-    corners = {square: [CELL * n for n in cell(square)] for square in SQUARES}
-    numbers = (f'<text x="{x + 2}" y="{y + 10}">{s}</text>' for s, (x, y) in corners.items())
+    squares = dark_squares(size)
     return (
-        f'<path fill="#ddd6c6" d="{_cells(SQUARES)}"/>'
-        f'<g font-size="10" fill="#6b6453" text-anchor="start">{"".join(numbers)}</g>'
+        f'<path fill="#e3ddcf" d="{_cells(squares, size)}"/>'
+        f'<g font-size="10" fill="#6b6453">{_square_numbers(squares, size)}</g>'
     )
 
 
-def caption(text: str, line: int = 0) -> str:
-    """A line of text under the board."""
-    y = SIZE + 20 + CAPTION * line
-    return f'<text x="{SIZE // 2}" y="{y}" font-size="16" fill="#111">{escape(text)}</text>'
-
-
-def figures(scene: Scene, names: Names = (NUMBERS, NUMBERS), route: Sequence[int] = ()) -> str:
-    """The links and pieces of a scene, and the squares that the last move visited."""
-    trail = (
-        f'<path fill="#f0e442" fill-opacity=".5" stroke="#6b6453" d="{_cells(route)}"/>'
-        if route
-        else ""
+def caption(text: str, size: int, line: int = 0, weight: int = 400) -> str:
+    """A line of text under a board of some size."""
+    return (
+        f'<text x="{CELL * size // 2}" y="{CELL * size + 20 + CAPTION * line}" font-size="16"'
+        f' font-weight="{weight}" fill="#111">{escape(text)}</text>'
     )
-    links = (_links(side, camp) for side, camp in enumerate(scene.camps))
-    pieces = (_pieces(side, camp, names[side]) for side, camp in enumerate(scene.camps))
-    return "".join([trail, *links, *pieces])
 
 
-def line_style(side: int) -> str:
-    """The attributes of one side's lines: Black's are solid, and White's are dashed."""
-    dashes = ' stroke-dasharray="7 4"' if side else ""
-    return f'fill="none" stroke="{LINK_COLOURS[side]}"{dashes}'
+def figures(
+    scene: Scene, labels: Names, route: Sequence[int] = (), changes: Sequence[Change] = ()
+) -> str:
+    """The links and pieces of a scene, with the marks of the move that led to it."""
+    size = scene.board
+    layers = [f'<path {ROUTE} d="{_cells(route, size)}"/>'] if route else []
+    layers += (_link_marks(change, size) for change in changes)
+    layers += (_links(side, camp, size) for side, camp in enumerate(scene.camps))
+    if route:
+        layers.append(_arrow(route, size))
+    layers += (_pieces(side, camp, labels[side], size) for side, camp in enumerate(scene.camps))
+    layers += (_piece_marks(side, c, labels[side], size) for side, c in enumerate(changes))
+    if route:
+        layers.append(
+            '<g class="route" font-size="14" font-weight="700" fill="#111" stroke="#f7ea72"'
+            f' stroke-width="3" paint-order="stroke">{_square_numbers(route, size, 13)}</g>'
+        )
+    return "".join(layers)
 
 
 def _shapes() -> str:
-    shapes = [
-        '<path id="jc-crown" d="M-12-11l-3-15 8 6 7-10 7 10 8-6-3 15z" fill="#f0c020"'
-        ' stroke="#111" stroke-width="1.5" stroke-linejoin="round"/>'
-    ]
-    for colour, (fill, shade) in zip(COLOURS, _DISCS, strict=True):
-        disc = f'<circle r="21" fill="{fill}" stroke="#111" stroke-width="1.5"/>'
-        shapes += (
-            f'<pattern id="jc-{colour}-shade" width="5" height="5" patternUnits="userSpaceOnUse"'
-            f' patternTransform="rotate(45)"><rect width="2" height="5" fill="{shade}"/></pattern>'
-            f'<g id="jc-{colour}">{disc}</g><g id="jc-{colour}-mobile">{disc}'
-            f'<circle r="20" fill="url(#jc-{colour}-shade)"/><circle r="11.5" fill="{fill}"/></g>',
+    def ringed(colour: str, sign: str) -> str:
+        return (
+            f'<circle r="27" fill="none" stroke="{colour}" stroke-width="4.5"/>'
+            f'<circle cx="20" cy="20" r="9" fill="{colour}"/>'
+            f'<path d="{sign}" stroke="#fff" stroke-width="2.5"/>'
         )
-    return "".join(shapes)
+
+    shapes = {
+        "crown": '<path d="M-10-14l-3-13 7 5 6-8 6 8 7-5-3 13z" fill="#f0c020" stroke="#111"'
+        ' stroke-width="1.5" stroke-linejoin="round"/>',
+        "left": ringed(_LOSS, "M15 20h10"),
+        "joined": ringed(_GAIN, "M15 20h10M20 15v10"),
+        "taken": f'<path d="M-22-22l12 12M22-22l-12 12M-22 22l12-12M22 22l-12-12" stroke="{_LOSS}"'
+        ' stroke-width="6" stroke-linecap="round"/>',
+    }
+    for colour, (fill, grey), rim in zip(COLOURS, _DISCS, _LINK_COLOURS, strict=True):
+        shapes |= {
+            f"{colour}-main": f'<circle r="22" fill="{fill}" stroke="{rim}" stroke-width="4"/>',
+            f"{colour}-stray": f'<circle r="18" fill="{fill}" stroke="#777"/><circle r="23"'
+            f' fill="none" stroke="{rim}" stroke-width="3" stroke-dasharray="6 6.04"/>',
+            f"{colour}-cut-off": f'<circle r="19" fill="{grey}" stroke="#777" stroke-width="1.5"/>',
+            f"{colour}-taken": f'<circle r="19" fill="{fill}" stroke="#777" opacity=".6"/>',
+        }
+    return "".join(f'<g id="jc-{name}">{shape}</g>' for name, shape in shapes.items())
 
 
-def _cells(squares: Sequence[int]) -> str:
-    return "".join(f"M{CELL * x} {CELL * y}h{CELL}v{CELL}h-{CELL}z" for x, y in map(cell, squares))
+def _corner(square: int, size: int) -> tuple[int, int]:
+    x, y = cell(square, size)
+    return CELL * x, CELL * y
 
 
-def _centre(square: int) -> tuple[int, int]:
-    x, y = cell(square)
-    return CELL * x + CELL // 2, CELL * y + CELL // 2
+def _centre(square: int, size: int) -> complex:
+    return complex(*_corner(square, size)) + CELL / 2 * (1 + 1j)
 
 
-def _links(side: int, camp: SideView) -> str:
-    def arcs(links: list[tuple[int, int]]) -> str:
-        return "".join(_arc(*sorted((camp.squares[a], camp.squares[b]))) for a, b in links)
+def _point(point: complex) -> str:
+    return f"{point.real:.0f} {point.imag:.0f}"
 
-    weight = 'stroke-width="2.5"' if len(camp.links) <= 30 else 'stroke-width="1.2" opacity=".6"'
-    drawn = f'<path {line_style(side)} {weight} d="{arcs(camp.links)}"/>'
-    if camp.out_of_range:
-        drawn += f'<path {line_style(side)} opacity=".35" d="{arcs(camp.out_of_range)}"/>'
-    return drawn
+
+def _cells(squares: Iterable[int], size: int) -> str:
+    corners = (_corner(square, size) for square in squares)
+    return "".join(f"M{x} {y}h{CELL}v{CELL}h-{CELL}z" for x, y in corners)
+
+
+def _square_numbers(squares: Iterable[int], size: int, drop: int = 10) -> str:
+    corners = {square: _corner(square, size) for square in squares}
+    numbers = (f'<text x="{x + 1}" y="{y + drop}">{n}</text>' for n, (x, y) in corners.items())
+    return f'<g text-anchor="start">{"".join(numbers)}</g>'
+
+
+def _arrow(route: Sequence[int], size: int) -> str:
+    """The way that a piece went, as far as the rim of its disc."""
+    *way, end = (_centre(square, size) for square in route)
+    heading = (end - way[-1]) / abs(end - way[-1])
+    tip = end - 26 * heading
+    left, right = (tip - heading * (10 + turn) for turn in (7j, -7j))
+    return (
+        f'<path d="M{"L".join(map(_point, [*way, tip]))}M{_point(left)}L{_point(tip)}'
+        f'L{_point(right)}" fill="none" stroke="#333" stroke-width="3" stroke-linecap="round"'
+        ' stroke-linejoin="round"/>'
+    )
+
+
+def _links(side: int, camp: Camp, size: int) -> str:
+    if camp.is_complete:
+        return ""
+    stroke = STROKES[COLOURS[side]]
+    many = len(camp.links) > _MANY_LINKS
+    weight = 'stroke-width="1.6" opacity=".7"' if many else 'stroke-width="2.5"'
+    faint = _lines("out-of-range", f"{stroke} {FAINT}", camp.out_of_range, camp.squares, size)
+    return faint + _lines("links", f"{stroke} {weight}", camp.links, camp.squares, size)
+
+
+def _link_marks(change: Change, size: int) -> str:
+    if change.after.is_complete:
+        return ""
+    squares = change.before.squares | change.after.squares
+    lost = (change.before.links - change.after.links) | change.cut
+    gained = change.laid | change.restored
+    return "".join(
+        _lines(kind, STROKES[kind], links, squares, size)
+        for kind, links in (("lost", lost), ("gained", gained))
+    )
+
+
+def _lines(
+    kind: str, stroke: str, links: Iterable[Link], squares: Mapping[int, int], size: int
+) -> str:
+    ends = sorted(sorted((squares[a], squares[b])) for a, b in links)
+    arcs = "".join(_arc(one, other, size) for one, other in ends)
+    return f'<path class="{kind}" {stroke} d="{arcs}"/>' if arcs else ""
 
 
 @functools.cache
-def _arc(one: int, other: int) -> str:
+def _arc(one: int, other: int, size: int) -> str:
     """A link, with the bend that keeps it furthest from the other squares and from the edge."""
-    start, end, *others = (
-        complex(*_centre(square)) for square in dict.fromkeys([one, other, *SQUARES])
-    )
+    squares = dict.fromkeys([one, other, *dark_squares(size)])
+    start, end, *others = (_centre(square, size) for square in squares)
+    bends = np.array(sorted(np.arange(-12, 13) / 25, key=abs))
+    controls = (start + end) / 2 + 1j * bends * (end - start)
     t = np.linspace(0, 1, 41)
-
-    def room(control: complex) -> float:
-        curve = (1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end
-        inside = min(min(axis.min(), SIZE - axis.max()) for axis in (curve.real, curve.imag))
-        return round(min(abs(curve[:, None] - others).min(), 4 * inside, _ENOUGH_ROOM), 3)
-
-    bends = sorted(np.arange(-0.5, 0.51, 0.02), key=lambda bend: round(abs(bend), 2))
-    control = max(((start + end) / 2 + 1j * bend * (end - start) for bend in bends), key=room)
-    points = (f"{point.real:.0f} {point.imag:.0f}" for point in (start, control, end))
-    return "M{}Q{} {}".format(*points)
+    curves = (1 - t) ** 2 * start + 2 * t * (1 - t) * controls[:, None] + t**2 * end
+    clear = abs(curves[..., None] - np.array(others)).min((1, 2))
+    places = np.hstack([curves.real, curves.imag])
+    inside = np.minimum(places, CELL * size - places).min(1)
+    room = np.minimum(np.minimum(clear, 4 * inside), _ENOUGH_ROOM)
+    control = controls[np.argmax((room - 20 * abs(bends)).round(3))]  # A bend must earn its place.
+    return f"M{_point(start)}Q{_point(control)} {_point(end)}"
 
 
-def _pieces(side: int, camp: SideView, names: Sequence[str]) -> str:
-    parts: list[str] = []
-    for vertex, square in sorted(camp.squares.items()):
-        (x, y), name = _centre(square), names[vertex]
-        shapes = [COLOURS[side] + "-mobile" * (square in camp.mobile)]
-        shapes += ["crown"] * (square in camp.army.kings)
-        parts += (f'<use href="#jc-{shape}" x="{x}" y="{y}"/>' for shape in shapes)
-        if len(name) <= 2:
-            parts.append(f'<text x="{x}" y="{y + 5}">{escape(name)}</text>')
-        else:
-            parts.append(_name_tag(name, x, y))
-    return f'<g font-size="14" font-weight="600" fill="{_INKS[side]}">{"".join(parts)}</g>'
+def _pieces(side: int, camp: Camp, labels: Sequence[str], size: int) -> str:
+    return "".join(
+        _piece(side, vertex, camp.standing(vertex), camp, labels[vertex], size)
+        for vertex in sorted(camp.squares)
+    )
 
 
-def _name_tag(name: str, x: int, y: int) -> str:
-    """A name that is too long for its piece stands at the piece's foot."""
-    short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-    x = max(4 * len(short), min(x, SIZE - 4 * len(short)))
+def _piece_marks(side: int, change: Change, labels: Sequence[str], size: int) -> str:
+    marks = [_piece(side, v, "taken", change.before, labels[v], size) for v in sorted(change.taken)]
+    for shape, vertices in ("left", change.cut_off), ("joined", change.joined):
+        centres = (_centre(change.after.squares[vertex], size) for vertex in sorted(vertices))
+        marks += (f'<use href="#jc-{shape}" x="{c.real:.0f}" y="{c.imag:.0f}"/>' for c in centres)
+    return "".join(marks)
+
+
+def _piece(side: int, vertex: int, standing: str, camp: Camp, label: str, size: int) -> str:
+    shapes = [f"{COLOURS[side]}-{standing}"]
+    if standing == "taken":
+        shapes.append("taken")
+    elif vertex in camp.kings:
+        shapes.append("crown")
+    uses = "".join(f'<use href="#jc-{shape}"/>' for shape in shapes)
     return (
-        f'<text x="{x}" y="{y + 27}" font-size="12" fill="#111" stroke="#fff" stroke-width="4"'
-        f' stroke-linejoin="round" paint-order="stroke">{escape(short)}</text>'
+        f'<g data-piece="{COLOURS[side]}-{vertex}" data-standing="{standing}"'
+        f' transform="translate({_point(_centre(camp.squares[vertex], size))})">'
+        f"{uses}{_label(label, _INKS[side]) if label else ''}</g>"
+    )
+
+
+def _label(label: str, ink: str) -> str:
+    """Text that fits a disc. Its width is estimated in ordinary characters."""
+    width = sum(
+        1.5 if letter in "MWmw@%" or unicodedata.east_asian_width(letter) in "WF" else 1
+        for letter in label
+    )
+    height = min(20, round(48 / width))
+    return (
+        f'<text y="{0.36 * height:.0f}" font-size="{height}" font-weight="600" fill="{ink}">'
+        f"{escape(label)}</text>"
     )

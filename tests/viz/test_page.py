@@ -1,13 +1,22 @@
 """The replay page, in real Chromium."""
 
+import dataclasses
+import itertools
+import math
 import os
+import pathlib
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import jaxcheckers as jc
-from jaxcheckers.game.diagram import as_diagram
+from jaxcheckers.cli.main import run
+from jaxcheckers.viz import pages, replay
+from jaxcheckers.viz.story import story_of
+from tests.support import VARIANTS
+from tests.viz.games import HUB_FALLS, THIRTY, random_game, thirty_a_side
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = [
@@ -17,27 +26,8 @@ QUIET = [
     "--disable-quic",
     "--no-first-run",
 ]
-PLAYER = '<script>document.title = "ran"</script> "$title" &amp;'
-
-# White's hub stands on 18, and falls to Black's second move.
-GAME = jc.Transcript(
-    ("11-15", "22-18", "15x22", "25x18"),
-    as_diagram(
-        {
-            "turn": "black",
-            "black": {
-                "men": {v + 1: v for v in range(12)},
-                "edges": [[v, v + 1] for v in range(11)],
-            },
-            "white": {
-                "men": {v + 21: v for v in range(12)},
-                "edges": [[0, 4], *([1, v] for v in range(12) if v != 1)],
-            },
-        }
-    ),
-    tags={"Event": "</title><script>", "Black": PLAYER},
-    names=(["<script>", "</svg>", *"cdefghijkl"], range(12)),
-)
+DESKTOP, UPRIGHT, SIDEWAYS = (1280, 720), (375, 667), (667, 375)
+COLOURS = ("black", "white")
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and "CI" not in os.environ, reason="Chromium is not on the PATH"
@@ -45,79 +35,298 @@ pytestmark = pytest.mark.skipif(
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        yield browser
+        yield browser.new_page()
         browser.close()
 
 
+@pytest.fixture(scope="module")
+def veto_and_range():
+    """From `replay random:14 hub:20 --depth 2 --control-a veto --link-range-b 3 --game 4`."""
+    (game,) = jc.read_pdn(pathlib.Path(__file__).with_name("veto_and_range.pdn"))
+    return game
+
+
 @pytest.fixture
-def page(browser, tmp_path):
-    """The page of the game. Afterwards, the console must be clean and nothing fetched."""
-    jc.write_replay(path := tmp_path / "game.html", GAME)
-    page, messages, requests = browser.new_page(), [], []
-    page.on("console", lambda message: messages.append(message.text))
-    page.on("pageerror", lambda error: messages.append(error))
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(path.as_uri())
-    yield page
-    page.close()
-    assert (messages, requests) == ([], [path.as_uri()])
+def visit(tab, tmp_path):
+    """Opens a game, a story or some HTML. The console must stay clean, and nothing be fetched."""
+    messages, requests, opened = [], [], []
+    listeners = {
+        "console": lambda message: messages.append(message.text),
+        "pageerror": lambda error: messages.append(error),
+        "request": lambda request: requests.append(request.url.partition("#")[0]),
+    }
+
+    def visit(game, screen=DESKTOP, anchor=""):
+        if isinstance(game, jc.Transcript):
+            game = replay.to_html(game)
+        elif not isinstance(game, str):
+            game = pages.page("A game", replay.fragment(game, alone=True), replay.ASSETS)
+        path = tmp_path / f"game-{len(opened)}.html"
+        path.write_text(game, "utf-8")
+        opened.append(path.as_uri())
+        tab.set_viewport_size(dict(zip(["width", "height"], screen, strict=True)))
+        tab.goto(path.as_uri() + anchor)
+        return tab
+
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield visit
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert (messages, requests) == ([], opened)
 
 
-def pieces(page, kind):
-    return page.locator(f'#board use[href="#jc-{kind}"]:visible').count()
+@pytest.fixture
+def visit_pdn(visit, tmp_path):
+    """Opens the page that the command makes of a game file."""
+
+    def visit_pdn(text):
+        source, page = tmp_path / "club.pdn", tmp_path / "club.html"
+        source.write_text(text)
+        assert run(["replay", str(source), "--out", str(page), "--overwrite"]) == 0
+        return visit(page.read_text("utf-8"))
+
+    return visit_pdn
 
 
-def test_stepping_changes_the_board(page):
-    board, status = page.locator("#board"), page.locator("#status")
-    start = board.screenshot()
+def words(page, selector):
+    return " ".join(page.locator(selector).inner_text().split())
+
+
+def count(page, selector):
+    return page.locator(selector).count()
+
+
+def is_in_view(page, selector):
+    """Whether all of an element is on the screen, with nothing over its top, middle or bottom."""
+    return page.locator(selector).evaluate(
+        """element => {
+          const { left, right, top, bottom } = element.getBoundingClientRect();
+          const heights = [top + 2, (top + bottom) / 2, bottom - 2];
+          return left >= 0 && right <= innerWidth && heights.every(
+            (y) => element.contains(document.elementFromPoint((left + right) / 2, y)));
+        }"""
+    )
+
+
+def test_every_control_steps(visit):
+    page = visit(HUB_FALLS)
+    slider, start = page.locator("input"), page.locator(".board").inner_html()
     page.keyboard.press("ArrowRight")
-    assert status.inner_text() == "1. 11-15 · White to move"
-    assert board.screenshot() != start
+    assert page.locator(".board").inner_html() != start
+    assert slider.get_attribute("aria-valuetext") == "Move 1, Black: 11-15"
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("ArrowLeft")
-    assert board.screenshot() == start
-    assert (pieces(page, "white-mobile"), pieces(page, "white")) == (12, 0)
+    assert page.locator(".board").inner_html() == start
 
-    page.locator("#slider").fill("3")
-    assert (pieces(page, "white-mobile"), pieces(page, "white")) == (2, 9)
-    assert page.locator("#white").inner_text() == "2 of 11 connected"
-    assert page.locator("[aria-current]").inner_text() == "15x22"
-    page.keyboard.press("ArrowRight")  # The slider has the focus, and must not step a second time.
-    page.keyboard.press("ArrowLeft")
-    assert page.locator("#slider").input_value() == "3"
+    slider.fill("3")
+    assert words(page, ".player [data-slot=white]") == "2 of 11 connected"
+    page.keyboard.press("ArrowLeft")  # The slider has the focus, and must not step a second time.
+    assert slider.input_value() == "2"
+    page.locator(".chart circle.black").click()
+    assert slider.input_value() == "4"
+    page.locator(".tick").first.click()
+    assert slider.input_value() == "0"
 
-    page.get_by_role("button", name="22-18").click()
+    page.get_by_role("button", name="11-15").click()
     page.get_by_role("button", name="Next move").click()
     page.get_by_role("button", name="Play").click()
-    expect(status).to_contain_text("25x18")
-    assert (pieces(page, "black-mobile"), pieces(page, "black")) == (10, 1)
+    expect(page.locator(".telling")).to_contain_text("25x18")
 
 
-def test_the_animation_shows_one_frame_at_a_time(browser, tmp_path):
-    jc.write_replay(path := tmp_path / "game.svg", GAME)
-    page = browser.new_page()
-    page.goto(path.as_uri())
-    page.evaluate("document.documentElement.pauseAnimations()")
-    for seconds, heading in (0.1, "Start"), (2.4, "2. 15x22"), (6, "Black to move"), (7.1, "Start"):
-        page.evaluate(f"document.documentElement.setCurrentTime({seconds})")
-        expect(page.locator("g:has(> animate):visible > text").first).to_have_text(heading)
-        expect(page.locator("g:has(> animate):visible")).to_have_count(1)
+def test_thirty_pieces_can_be_told_apart(visit):
+    page = visit(thirty_a_side())
+    labels = page.locator(".board [data-piece^=black] text")
+    assert len(set(labels.all_text_contents())) == 30
+    assert max(labels.evaluate_all("all => all.map(text => text.getBBox().width)")) <= 44
+    assert sorted(page.locator(".rosters .black bdi").all_text_contents()) == sorted(THIRTY)
+
+    entry = page.locator(".rosters .white button", has_text="Router 3")
+    entry.click()
+    page.keyboard.press("End")
+    assert page.locator(".found").text_content() == entry.locator("b").text_content()
+    assert page.locator(".found").get_attribute("data-piece") == f"white-{THIRTY.index('Router 3')}"
+    assert page.locator(".traced").get_attribute("d").count("Q") == 3
+    page.locator(f".board [data-piece=black-{THIRTY.index('Newark')}]").click()
+    assert words(page, ".name-tag").startswith("Newark: ")
 
 
-def test_names_stay_text(page):
+def test_events_are_named_and_marked(visit, veto_and_range):
+    page = visit(veto_and_range, anchor="#move-9-white")
+    assert "stretches 5 links out of range, and cuts off 5 of its own" in words(page, ".telling")
+    assert "White's main group falls from 10 to 5." in words(page, ".telling")
+    assert count(page, ".board [data-standing=stray]") == 2
+    page.keyboard.press("n")
+    page.keyboard.press("n")
+    assert "Move 11, Black" in words(page, ".telling")
+    assert "takes its own piece 2" in words(page, ".sheet [aria-current]")
+    page.wait_for_url(re.compile("#move-11-black$"))
+    page.keyboard.press("p")
+    assert "Move 10, Black" in words(page, ".telling")
+    assert all(mark in words(page, ".key") for mark in ("out of range", "squares", "veto"))
+
+
+READ_EVERY_FRAME = """() => [...document.querySelectorAll("template")].map((_, index) => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const frame = {
+    pieces: Object.fromEntries(
+      all(".board [data-piece]").map(({ dataset }) => [dataset.piece, dataset.standing])),
+    rings: ["left", "joined"].map((ring) => all(`.board [href="#jc-${ring}"]`).length),
+    strengths: all(".player [data-slot]").map((slot) => slot.textContent),
+    text: all(".telling")[0].textContent,
+    listed: all(".sheet [aria-current][data-event]").length > 0,
+    charted: all(`.chart [data-frame="${index}"]`).length > 0,
+  };
+  all("[data-step=ArrowRight]")[0].click();
+  return frame;
+})"""
+
+
+def main_group(game, side):
+    return {game.board[square][1] for square in game.largest(side)}
+
+
+def assert_frame_tells(frame, before, after):
+    pieces, rings, is_event = {}, [0, 0], False
+    for side, colour in enumerate(COLOURS):
+        living, old, new = after.squares(side), main_group(before, side), main_group(after, side)
+        taken = before.squares(side).keys() - living.keys()
+        for vertex, square in living.items():
+            outside = "stray" if square in after.mobile(side) else "cut-off"
+            pieces[f"{colour}-{vertex}"] = "main" if vertex in new else outside
+        pieces |= {f"{colour}-{vertex}": "taken" for vertex in taken}
+        cut_off = old - new - taken
+        rings = [rings[0] + len(cut_off), rings[1] + len(new - old)]
+        relinked = before.sides[side].edges != after.sides[side].edges
+        is_event |= bool(taken or old != new or relinked)
+
+        assert re.match(
+            f"{len(new)} of {len(living)} |{len(living)} piece", frame["strengths"][side]
+        )
+        assert "takes" in frame["text"] or not taken
+        assert "link between" in frame["text"] or not relinked
+        assert f"cuts off {len(cut_off)} " in frame["text"] or len(cut_off) < 2
+        if "connected" in frame["strengths"][side] and len(old) != len(new):
+            assert re.search(f"from {len(old)} to {len(new)}\\.|of {len(new)}, is", frame["text"])
+    assert (frame["pieces"], frame["rings"]) == (pieces, rings)
+    assert frame["listed"] == frame["charted"] == is_event
+
+
+@pytest.mark.parametrize(
+    ("variants", "rules", "deeds"),
+    [
+        ((), {}, ["takes", "cuts off"]),
+        (VARIANTS, {}, ["takes its own", "stretches", "brings", "lays", "cuts the", "connects"]),
+        *(
+            pytest.param((variant,), rules, ["takes"], marks=pytest.mark.slow)
+            for variant in VARIANTS
+            for rules in ({}, {"ties": "all", "min_component": 2})
+        ),
+    ],
+)
+def test_events_agree_with_the_reference(visit, variants, rules, deeds):
+    told = ""
+    for seed in range(8):
+        game, stops = random_game(seed, variants, **rules)
+        frames = visit(game).evaluate(READ_EVERY_FRAME)
+        for frame, pair in zip(frames, itertools.pairwise([stops[0], *stops]), strict=True):
+            assert_frame_tells(frame, *pair)
+            told += frame["text"]
+    assert [deed for deed in deeds if deed not in told] == []
+
+
+def test_a_bad_record_says_where_it_stops(visit_pdn):
+    page = visit_pdn('[Result "0-1"]\n1. 11-15 22-18 2. 9-13 0-1')
+    assert words(page, ".summary") == "Cut short after 1 move."
+    stop, claim = page.locator(".warning").all_inner_texts()
+    assert "move 2 (9-13): Black must capture" in stop
+    assert "0-1 (White won), which these moves do not reach" in claim
+    page.keyboard.press("End")
+    assert stop in words(page, ".telling")
+
+    page = visit_pdn('[FEN "B:W14:B9"]\n1. 9x18 0-1')
+    assert words(page, ".summary") == "Black won after 1 move."
+    assert "contradicts the board" in words(page, ".warning")
+
+
+def test_plain_draughts_is_drawn_plainly(visit_pdn):
+    tags = '[Event "?"] [Site "Glasgow"] [Date "1894.??.??"] [Round "3"] [Black "A"] [White "B"]'
+    page = visit_pdn(f"{tags}\n1. 11-15 22-18 2. 15x22 1-0")
+    assert page.title() == "A against B"
+    assert words(page, ".summary") == "Black won after 2 moves. Glasgow · 1894 · Round 3"
+    assert page.locator(".tick").all_text_contents() == ["start", "1", "2"]
+    page.keyboard.press("End")
+    assert count(page, ".board :is(.links, .lost, [data-piece] text)") == 0
+    assert "Black won" in words(page, ".telling")
+    assert "to move" not in words(page, ".telling")
+    numbers = page.locator(".board [data-slot] > :last-child text")  # What is drawn last is on top.
+    assert numbers.all_text_contents() == ["15", "22"]
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, UPRIGHT, SIDEWAYS, (320, 568)])
+def test_the_board_and_its_controls_stay_in_view(visit, veto_and_range, screen):
+    for game in veto_and_range, thirty_a_side():
+        page = visit(game, screen)
+        assert page.evaluate("document.documentElement.scrollWidth") <= screen[0]
+        assert page.locator(".board").bounding_box()["width"] >= min(*screen, 375) - 100
+        for chosen in None, ".sheet button", ".rosters button":
+            if chosen:
+                page.locator(chosen).last.click()
+            assert is_in_view(page, ".board")
+            assert is_in_view(page, "nav")
+
+
+def test_the_list_and_the_focus_follow_the_keys(visit, veto_and_range):
+    page = visit(veto_and_range)
+    page.locator(".sheet button").first.click()
+    for key in "End", "ArrowLeft", *["p"] * 7, "n":
+        page.keyboard.press(key)
+        assert is_in_view(page, ".sheet [aria-current]:focus")
+        assert is_in_view(page, ".sheet thead")
+
+
+def test_evaluations_are_shown_if_known(visit):
+    assert count(visit(HUB_FALLS), ".values") == 0
+    page = visit(dataclasses.replace(HUB_FALLS, values=(0.0, -1.26, math.inf, None)))
+    assert count(page, ".values .chart") == 1
+    for opinion in "Black thinks it is level", "White thinks it is 1.3 behind", "a forced win":
+        page.keyboard.press("ArrowRight")
+        assert opinion in words(page, ".telling")
+
+
+def test_names_stay_text(visit):
+    player = '<script>document.title = "ran"</script> "{{ title }}" &amp;'
+    names = ["<script>", '"></template></svg><img src=x>', "a\0\x1b\u202eb", *"defghijkl"]
+    tags = {"Event": "</title><script>", "Black": player, "Site": "<img src=x>\0"}
+    page = visit(
+        dataclasses.replace(HUB_FALLS, names=(names, names), tags=tags), anchor="#move-2-black"
+    )
     assert page.title() == "</title><script>"
-    assert page.locator("script").count() == 1
-    assert PLAYER in page.locator(".player").first.text_content()
-    assert {"<script>", "</svg>"} < set(page.locator("#board text:visible").all_text_contents())
+    assert (count(page, "script"), count(page, "img")) == (1, 0)
+    assert page.locator(".who").first.text_content() == player
+    assert f"takes {names[1]}," in words(page, ".telling")
+    assert page.locator("main").text_content().replace("\n", "").isprintable()
 
 
-@pytest.mark.parametrize(("width", "height"), [(320, 700), (1280, 720)])
-def test_the_board_and_its_controls_fit_the_screen(page, width, height):
-    page.set_viewport_size({"width": width, "height": height})
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.locator("#board").bounding_box()["width"] > 280
-    controls = page.locator("nav").bounding_box()
-    assert controls["y"] + controls["height"] <= height
+def test_replays_inside_a_page_keep_to_themselves(visit):
+    story = story_of(HUB_FALLS)
+    body = replay.fragment(story) + replay.fragment(story, opens_at=3)
+    page = visit(pages.page("A report", body, replay.ASSETS))
+    page.keyboard.press("ArrowRight")
+    page.locator(".board").first.click()
+    page.keyboard.press("ArrowRight")
+    assert [slider.input_value() for slider in page.locator("input").all()] == ["1", "3"]
+    assert count(page, "h1") == 0
+
+
+def test_the_animation_shows_one_frame_at_a_time(tab, tmp_path):
+    jc.write_replay(path := tmp_path / "game.svg", HUB_FALLS)
+    tab.goto(path.as_uri())
+    tab.evaluate("document.documentElement.pauseAnimations()")
+    slides = {0.1: "Start", 2.4: "Black takes Relay station 2", 8: "Unfinished", 12.2: "Start"}
+    for seconds, caption in slides.items():
+        tab.evaluate(f"document.documentElement.setCurrentTime({seconds})")
+        expect(tab.locator("g:has(> animate):visible")).to_contain_text(caption)

@@ -3,6 +3,7 @@
 import json
 import re
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 
 import jax
 import jax.numpy as jnp
@@ -12,6 +13,7 @@ import pytest
 
 import jaxcheckers as jc
 from jaxcheckers.cli.main import run
+from jaxcheckers.viz.replay import to_html
 from tests.support import ROOT, states_of
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -121,14 +123,16 @@ def test_a_position_prints_itself():
 def test_a_position_draws_itself():
     state = jc.from_position(POSITION)
     assert state._repr_svg_() == state.diagram()._repr_svg_()
-    uses = ET.fromstring(state.to_svg()).iter(SVG + "use")
-    assert {(use.get("href"), int(use.get("x")), int(use.get("y"))) for use in uses} == {
-        ("#jc-black-mobile", 90, 30),
-        ("#jc-crown", 90, 30),
-        ("#jc-black-mobile", 90, 150),
-        ("#jc-black", 450, 150),
-        ("#jc-white-mobile", 150, 210),
-        ("#jc-white-mobile", 150, 450),
+    groups = ET.fromstring(state.to_svg()).iterfind(".//*[@data-piece]")
+    assert {
+        (use.get("href"), g.get("transform")) for g in groups for use in g.iter(SVG + "use")
+    } == {
+        ("#jc-black-main", "translate(90 30)"),
+        ("#jc-crown", "translate(90 30)"),
+        ("#jc-black-main", "translate(90 150)"),
+        ("#jc-black-cut-off", "translate(450 150)"),
+        ("#jc-white-main", "translate(150 210)"),
+        ("#jc-white-main", "translate(150 450)"),
     }
     assert states_of([POSITION] * 20).to_svg().count("Black to move") == 8
 
@@ -153,15 +157,16 @@ def test_replay_on_the_command_line(tmp_path, capsys, monkeypatch):
     capsys.readouterr()
     assert run(["replay", "some.pdn", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["games"][0]["plies"] == games[0].plies
-    assert (tmp_path / "game-1.html").read_bytes() == (tmp_path / "game-5.html").read_bytes()
+    assert (tmp_path / "game-1.html").read_text("utf-8") == to_html(replace(games[0], values=()))
+    assert (tmp_path / "game-5.html").read_text("utf-8") == to_html(games[0])
 
     assert run(["replay", "some.pdn", "--game", "2", "--out", "loop.svg"]) == 0
-    assert len(list(ET.parse("loop.svg").iter(SVG + "animate"))) == games[1].plies + 1
+    assert len(list(ET.parse("loop.svg").iter(SVG + "animate"))) == games[1].plies + 2
 
     (tmp_path / "bad.pdn").write_text("11-15 22-18 9-13")
     assert run(["replay", "bad.pdn", "--overwrite"]) == 0
     out, err = capsys.readouterr()
-    assert "2 plies" in out
+    assert "Cut short, 2 plies" in out
     assert "must capture" in err
 
     for line, cause in [
