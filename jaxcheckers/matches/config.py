@@ -21,6 +21,7 @@ from jaxcheckers.search.alphabeta import MAX_DEPTH
 from jaxcheckers.support import rng
 from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
 from jaxcheckers.support.fingerprint import Examples, Fingerprint, program_hash
+from jaxcheckers.support.sides import for_side, with_suffixes
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**15
@@ -28,12 +29,7 @@ MAX_GAMES = 10**15
 # Each of these sets both sides or, with `_a` or `_b` added, one.
 SIDE_DEFAULTS: dict[str, Any] = {"depth": 3, "weights": "paper", **dataclasses.asdict(BASE_GAME)}
 RULE_DEFAULTS: dict[str, Any] = dataclasses.asdict(DEFAULT_RULES)
-SETTINGS = (
-    "games",
-    "seed",
-    *RULE_DEFAULTS,
-    *(name + suffix for name in SIDE_DEFAULTS for suffix in ("", "_a", "_b")),
-)
+SETTINGS = ("games", "seed", *RULE_DEFAULTS, *with_suffixes(SIDE_DEFAULTS, "_a", "_b"))
 POLICIES = ("policy", "policy_a", "policy_b")  # Settings too, but for Python alone.
 
 
@@ -97,15 +93,13 @@ class Matchup:
         for name in settings:
             one_of("setting", name, SETTINGS + POLICIES)
         given = {name: value for name, value in settings.items() if value is not None}
-        shared = {name: given.get(name, default) for name, default in SIDE_DEFAULTS.items()}
+        shared = for_side(given, SIDE_DEFAULTS | {"policy": None}, "")
         common = _contender(as_network("complete"), **shared)  # Checked even if both sides differ.
-        shared |= {"weights": common.evaluation, "policy": given.get("policy")}
-
-        def contender(network: Any, suffix: str) -> Contender:
-            own = {name: given.get(name + suffix, value) for name, value in shared.items()}
-            return _contender(as_network(network), **own)
-
-        sides = contender(a, "_a"), contender(b, "_b")
+        both = given | {"weights": common.evaluation}  # So that a file is read once.
+        sides = (
+            _contender(as_network(a), **for_side(both, shared, "_a")),
+            _contender(as_network(b), **for_side(both, shared, "_b")),
+        )
         rules = Rules(**{name: given[name] for name in RULE_DEFAULTS if name in given})
         seed = whole_number("the seed", given.get("seed", 0), 0, rng.MAX_SEED)
         matchup = cls(*sides, rules, _pairs(given.get("games"), sides), seed)
