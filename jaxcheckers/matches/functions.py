@@ -7,6 +7,7 @@ from typing import Any
 import jax
 import numpy as np
 from jax import Array, lax
+from jax.tree_util import Partial
 
 from jaxcheckers.env.state import EnvState, Policy
 from jaxcheckers.evaluation import neural
@@ -17,7 +18,7 @@ from jaxcheckers.game.state import State, new_game, play, random_action
 from jaxcheckers.game.variants import Variant
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import select
-from jaxcheckers.support.fingerprint import Examples
+from jaxcheckers.support.fingerprint import Examples, as_partial
 
 # Folders keep answers to these examples. Other examples would make an upgrade look like an edit.
 _EXAMPLES, _MOST_HOPS, _NETWORK = 512, 128, "random:16"
@@ -26,14 +27,12 @@ _EXAMPLES, _MOST_HOPS, _NETWORK = 512, 128, "random:16"
 def own_function(evaluation: Evaluation, policy: Policy | None) -> Callable[..., Any] | None:
     """All the user's code that plays a side, as a function of `examples`; None if there is none."""
     if policy is not None:
-        is_partial = isinstance(policy, jax.tree_util.Partial)
-        return functools.partial(_act, policy if is_partial else jax.tree_util.Partial(policy))
+        return Partial(_act, as_partial(policy))
     if isinstance(evaluation.function, Linear):
-        own = [f for name, f in evaluation.function.advisors if f is not ADVISORS.get(name)]
-        return functools.partial(_measure, own) if own else None
-    if evaluation.function is neural.evaluate:
-        return None
-    return functools.partial(_evaluate, evaluation)
+        advisors = evaluation.function.advisors
+        own = tuple((name, f) for name, f in advisors if f is not ADVISORS.get(name))
+        return Partial(_measure, Evaluation(Linear(own), None)) if own else None
+    return None if evaluation.function is neural.evaluate else Partial(_evaluate, evaluation)
 
 
 @functools.cache
@@ -53,16 +52,15 @@ def examples(rules: Rules, variants: tuple[Variant, ...]) -> Examples:
     return functools.partial(jax.jit(jax.vmap(example)), np.arange(_EXAMPLES, dtype=np.uint32))
 
 
-# As in a match, the arrays of a policy or an evaluation are traced: hence each inner `jit`.
-def _act(policy: Any, keys: rng.Key, states: State) -> Array:
-    ask = jax.jit(lambda policy, *args: jax.vmap(policy)(*args))
-    return ask(policy, rng.key_to_jax(keys), EnvState.of(states, keys))
+def _act(policy: Policy, keys: rng.Key, states: State) -> Array:
+    return jax.vmap(policy)(rng.key_to_jax(keys), EnvState.of(states, keys))
 
 
 def _evaluate(evaluation: Evaluation, _: rng.Key, states: State) -> Array:
-    evaluate = jax.jit(lambda evaluation, positions: jax.vmap(lambda p: evaluation(p))(positions))
-    return evaluate(evaluation, states.position)
+    return jax.vmap(lambda position: evaluation(position))(states.position)
 
 
-def _measure(advisors: list[Any], _: rng.Key, states: State) -> list[Array]:
+def _measure(own: Any, _: rng.Key, states: State) -> list[Array]:
+    """Each advisor apart, since in a sum one with a weight of 0 would not show."""
+    advisors = [advisor for _, advisor in own.function.advisors]
     return jax.vmap(lambda position: [balance(f, position) for f in advisors])(states.position)

@@ -13,7 +13,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import jax
+import jax.numpy as jnp
 import numpy as np
+from jax.tree_util import Partial
 
 import jaxcheckers
 
@@ -49,12 +51,42 @@ class Fingerprint(NamedTuple):
 
 
 def program_hash(function: Callable[..., Any], examples: Examples) -> str:
-    """A hash of a function's traced program and constants. Names play no part in it."""
-    # JAX remembers a function's trace, so a new function is needed to see today's constants.
-    traced = jax.make_jaxpr(lambda *args: function(*args))(*jax.eval_shape(examples))
+    """A hash of a function's traced program, its constants and, if it is a `Partial`, its arrays.
+
+    JAX keeps the trace of a function even if a variable that it reads has since changed. Where
+    that has happened its caches are cleared, so that what runs next is what was hashed.
+    """
+    arguments = as_partial(function), *jax.eval_shape(examples)
+    traced = jax.make_jaxpr(_caller())(*arguments)
     parts = list(_parts(traced))
+    traces = _traces_of(jax.tree.structure(arguments), tuple(traced.in_avals))
+    traces.add(_hash(parts))
+    if len(traces) > 1:
+        jax.clear_caches()
+        traces.intersection_update([_hash(parts)])
     if b"pure_callback" in parts or b"io_callback" in parts:  # The trace cannot see into these.
         parts.append(repr(_answers(function, examples)).encode())
+    arrays = [_as_numpy(leaf) for leaf in jax.tree.leaves(arguments[0])]
+    return _hash([*parts, *_parts(arrays)])
+
+
+def as_partial(function: Callable[..., Any]) -> Partial:
+    """A function as a pytree, which `jit` can take as an argument."""
+    return function if isinstance(function, Partial) else Partial(function)
+
+
+def _caller() -> Callable[..., Any]:
+    """A new function each time, for which JAX has no earlier trace."""
+    return lambda function, *args: function(*args)
+
+
+@functools.lru_cache(maxsize=4096)
+def _traces_of(*function_and_types: Any) -> set[str]:
+    """The hashes of the traces that this process has made of one function."""
+    return set()
+
+
+def _hash(parts: list[bytes]) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
@@ -80,7 +112,7 @@ def _operations(jaxpr: Any) -> Iterator[bytes]:
 
     def operands(atoms: Any) -> Iterator[bytes]:
         for atom in atoms:
-            yield atom.aval.str_short().encode()
+            yield str(atom.aval).encode()
             yield from _parts(np.asarray(atom.val) if hasattr(atom, "val") else numbers[atom])
 
     for operation in jaxpr.eqns:
@@ -93,12 +125,12 @@ def _operations(jaxpr: Any) -> Iterator[bytes]:
 
 
 def _answers(function: Callable[..., Any], examples: Examples) -> list[float]:
-    results = jax.tree.leaves(jax.jit(lambda *args: function(*args))(*examples()))
+    results = jax.tree.leaves(jax.jit(_caller())(as_partial(function), *examples()))
     return [float(number) for result in results for number in _as_numpy(result).ravel()]
 
 
 def _as_numpy(array: Any) -> np.ndarray:
-    is_key = jax.dtypes.issubdtype(array.dtype, jax.dtypes.prng_key)
+    is_key = isinstance(array, jax.Array) and jnp.issubdtype(array.dtype, jax.dtypes.prng_key)
     return np.asarray(jax.random.key_data(array) if is_key else array)
 
 

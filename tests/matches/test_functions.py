@@ -42,6 +42,22 @@ def test_settings_tell_functions_of_one_name_apart():
     assert all(one != other for one, other in zip(first, second, strict=True))
 
 
+def test_a_variable_that_changes_between_calls_is_seen_by_what_runs_next(monkeypatch):
+    cleared, factor = [], 1.0
+    monkeypatch.setattr(jax, "clear_caches", lambda: cleared.append(factor))
+
+    def scaled(offset, x):
+        return factor * x + offset
+
+    assert program_hash(Partial(scaled, 1.0), numbers) != program_hash(
+        Partial(scaled, 2.0), numbers
+    )
+    before, factor = program_hash(Partial(scaled, 1.0), numbers), 2.0
+    for _ in range(2):
+        assert program_hash(Partial(scaled, 1.0), numbers) != before
+    assert cleared == [2.0]
+
+
 @pytest.mark.parametrize("weights", ["paper", "tuned", "neural"])
 def test_built_in_evaluations_are_not_traced(weights):
     assert program(weights=weights) is None
