@@ -4,6 +4,7 @@ import functools
 import importlib.metadata
 import json
 import platform
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,17 +25,19 @@ Manifest = dict[str, Any]
 Cell = dict[str, Any]  # A matchup's key, its number of games and its settings.
 
 _ENTRIES = {"study": str, "engine": int, "kept": dict, "versions": dict, "devices": list}
-_NOT_SETTINGS = ("key", "games", "seed", "vertices_", "added_vertices_", "squares_", "program_")
+# How the entries of a cell begin that `why_missing` does not compare.
+_NOT_SETTINGS = ("key", "games", "seed", "program", "vertices", "added", "squares", "ignored")
 
 
-def kept_settings(folder: PathLike | None) -> dict[str, Any]:
-    """The settings that an existing folder gives its study, unless the user gives others.
+def with_kept_settings(folder: PathLike | None, given: Mapping[str, Any]) -> dict[str, Any]:
+    """A study's settings: those given, and for the rest any that its existing folder keeps.
 
-    They make a command mean what it meant when the folder was begun, whatever the defaults are now.
+    So a command means what it meant when the folder was begun, whatever the defaults are now.
     """
     manifest = None if folder is None else read(Path(folder))
     kept = manifest["kept"] if manifest else {}
-    return {name: value for name, value in kept.items() if name in SETTINGS}
+    settings = {name: value for name, value in kept.items() if name in SETTINGS}
+    return {**given} | {name: value for name, value in settings.items() if given.get(name) is None}
 
 
 def new(study: str) -> Manifest:

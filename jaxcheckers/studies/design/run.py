@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from jaxcheckers.matches.config import MAX_GAMES, Matchup
+from jaxcheckers.matches.manifest import with_kept_settings
 from jaxcheckers.matches.study import Study
 from jaxcheckers.networks.network import Network, list_networks
 from jaxcheckers.runtime.workers import Progress
@@ -58,6 +59,7 @@ def design(
     count = whole_number("the number of opponents", len(opponents), 1, MAX_OPPONENTS)
     search_games = whole_number("search games", search_games, 2 * FEWEST_PAIRS * count, MAX_GAMES)
     each = -(-whole_number("games", games, 1, MAX_GAMES) // count)
+    settings = with_kept_settings(folder, settings)
     matchups = [Matchup.of("complete", opponent, games=each, **settings) for opponent in opponents]
 
     seed = matchups[0].seed

@@ -13,7 +13,7 @@ import numpy as np
 
 from jaxcheckers.evaluation.weights import as_evaluation, read_weights
 from jaxcheckers.matches.config import SETTINGS, Matchup
-from jaxcheckers.matches.manifest import kept_settings
+from jaxcheckers.matches.manifest import with_kept_settings
 from jaxcheckers.networks.graph import PAIRS
 from jaxcheckers.networks.network import Network, as_network, from_text
 from jaxcheckers.support.errors import InputError, shown, whole_number
@@ -56,7 +56,7 @@ def as_grid(grid: PathLike | Mapping[str, Any] | Grid, out: PathLike | None = No
     """Checks a TOML file, or a dictionary with the same keys, for the folder `out`."""
     if isinstance(grid, Grid):
         return grid
-    kept = kept_settings(out)
+    kept = with_kept_settings(out, {})
     if isinstance(grid, Mapping):
         return _from_table(grid, "", kept)
     if not isinstance(grid, str | os.PathLike):

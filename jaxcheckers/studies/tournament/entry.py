@@ -5,7 +5,7 @@ import itertools
 from typing import Any
 
 from jaxcheckers.matches.config import RULE_DEFAULTS, SIDE_DEFAULTS, Matchup
-from jaxcheckers.matches.manifest import kept_settings
+from jaxcheckers.matches.manifest import with_kept_settings
 from jaxcheckers.networks.network import Network, as_network, list_networks
 from jaxcheckers.support.errors import InputError, one_of, whole_number
 from jaxcheckers.support.writing import PathLike
@@ -31,8 +31,7 @@ class RoundRobin:
         entrants = list_networks(networks)
         whole_number("the number of entrants", len(entrants), 2, MAX_ENTRANTS)
         entrants = _named_apart(entrants)
-        given = {name: value for name, value in settings.items() if value is not None}
-        template = Matchup.of("complete", "complete", **kept_settings(out) | given)
+        template = Matchup.of("complete", "complete", **with_kept_settings(out, settings))
 
         marks = {entrant: template.between(entrant, entrant).fingerprint() for entrant in entrants}
         by_mark = {marks[e]: e for e in sorted(entrants, key=lambda e: e.name, reverse=True)}
