@@ -1,5 +1,6 @@
 """The process of the command line: how it starts, and how it ends."""
 
+import contextlib
 import gc
 import io
 import os
@@ -18,24 +19,21 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on our cores.
     gc.disable()  # Loading JAX makes many objects and no garbage.
     from jaxcheckers.cli import main as cli
+    from jaxcheckers.compiler import cache
 
     gc.freeze()
     gc.enable()
-    cli.use_compile_cache()
+    cache.turn_on()
     if isinstance(sys.stdout, io.TextIOWrapper):  # A user's names may not fit its encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGINT, handler)
 
     status = cli.run(sys.argv[1:])
     if status == cli.INTERRUPTED:
-        print("jaxcheckers: interrupted", file=sys.stderr)
-    try:
-        sys.stdout.flush()
-        sys.stderr.flush()
-    except BrokenPipeError:
-        status = 1
-    # Every file is closed by now. An orderly exit would spend a third of a second taking JAX down,
-    # and after Ctrl-C it would wait for a worker that is in the middle of compiling.
+        with contextlib.suppress(OSError):
+            print("jaxcheckers: interrupted", file=sys.stderr)
+    # Every file is closed and every line is flushed by now. An orderly exit would spend a third of
+    # a second taking JAX down, and after Ctrl-C it would wait for a worker that is compiling.
     os._exit(status)
 
 

@@ -1,15 +1,12 @@
-"""The `jaxcheckers` command: its subcommands, its errors and its compile cache."""
+"""The `jaxcheckers` command: its subcommands, its output and its errors."""
 
 import contextlib
-import os
+import io
 import re
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
-import jax
-import platformdirs
 import typer
 
 import jaxcheckers
@@ -25,10 +22,10 @@ from jaxcheckers.cli import (
     sweep,
     tournament,
 )
-from jaxcheckers.compiler import programs
-from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.errors import InputError, printable
+from jaxcheckers.support.writing import failing_clearly
 
-BAD_INPUT, INTERRUPTED = 2, 130
+READER_GONE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _IN_DIGITS = "write a whole number in plain digits, such as 100000."
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -59,25 +56,35 @@ def _top(
 def run(arguments: Sequence[str]) -> int:
     """Runs one command line, and returns its exit status."""
     try:
-        return app(arguments, prog_name="jaxcheckers", standalone_mode=False) or 0
+        with contextlib.redirect_stdout(_Output(sys.stdout)):
+            return app(arguments, prog_name="jaxcheckers", standalone_mode=False) or 0
+    except _ReaderGoneError:
+        return READER_GONE
     except InputError as error:
         message = str(error)
     except typer.TyperException as error:
         message = f"{error.format_message().rstrip('.')}. See --help."
         message = re.sub(r"Input should be a valid integer.*?\.", _IN_DIGITS, message)
-    print("jaxcheckers:", *message.split(), file=sys.stderr)
+    with contextlib.suppress(OSError):  # Standard error may be on the same full disk.
+        print("jaxcheckers:", *map(printable, message.split()), file=sys.stderr)
     return BAD_INPUT
 
 
-def use_compile_cache() -> None:
-    """Keeps traced and compiled programs in JAX's cache folder if it has one, or in the user's."""
-    own = jax.config.jax_compilation_cache_dir  # type: ignore[attr-defined]
-    folder = Path(own or platformdirs.user_cache_dir("jaxcheckers", appauthor=False))
-    if "://" in str(own):
-        return
-    with contextlib.suppress(OSError):
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-    if os.access(folder, os.W_OK):
-        jax.config.update("jax_compilation_cache_dir", str(folder))
-        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
-        programs.keep_traces_in(folder)
+class _ReaderGoneError(Exception):
+    """The program that read the output, such as `head`, has all that it wants."""
+
+
+class _Output(io.TextIOBase):
+    """Standard output that passes on no control character, and fails in one line."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def write(self, text: str) -> int:
+        lines = "\n".join(map(printable, text.split("\n")))
+        with failing_clearly("standard output"):
+            try:
+                print(lines, end="", file=self.stream, flush=True)
+            except BrokenPipeError:
+                raise _ReaderGoneError from None
+        return len(text)

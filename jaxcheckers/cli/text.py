@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from jaxcheckers.networks.labelled import filled_up
 from jaxcheckers.networks.network import Network
+from jaxcheckers.support.errors import printable
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     """The lines of a table."""
+    rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 

@@ -1,4 +1,9 @@
-"""Cuts a traced computation into parts that each make a good kernel, for `kernels.fuse`."""
+"""Cuts a traced function into parts that each make a good kernel.
+
+A traced function, or jaxpr, is a list of equations. Each applies one operation to *atoms*, which
+are variables or literal constants. A value that crosses a cut is stored by one kernel and loaded
+by the next, so the best cuts are those that the fewest values cross.
+"""
 
 import collections
 import itertools
@@ -6,26 +11,27 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from jax.extend import core
-from jax.interpreters import partial_eval
 
-# What one kernel can hold. Past the first limit XLA cuts the body into functions that repeat each
-# other's work, and past the second LLVM does not vectorise the loop. Either costs a factor of 20.
+from jaxcheckers.compiler.unstable import Jaxpr, JaxprEqn, Literal, Var, dce_jaxpr, jaxprs_in_params
+
+# What one kernel can hold. With more operations, XLA cuts the body into functions that repeat each
+# other's work. With more slots (arrays that it loads or stores, where an input and an output of one
+# type share a slot), LLVM does not vectorise the loop. Either makes it 20 times slower.
 MAX_OPERATIONS = 2000
 MAX_SLOTS = 122
 
-_LAUNCH_COST = 15  # In slots, each of which is a load and a store for every lane.
-_CUTS_CONSIDERED = 250
-_CALLS = ("jit", "custom_jvp_call")
+_LAUNCH_COST = 15  # Starting a kernel takes as long as loading and storing so many slots.
+_CUTS_CONSIDERED = 250  # Equations are grouped into so many blocks, and no block is cut.
+_CALLS = ("jit", "custom_jvp_call")  # Operations that only wrap other equations.
 
 
-def simplified(jaxpr: core.Jaxpr) -> core.Jaxpr:
+def simplified(jaxpr: Jaxpr) -> Jaxpr:
     """The computation without repeated or unused work, so that parts have their true size."""
-    same: dict[core.Var, core.Var] = {}
-    seen: dict[Any, core.JaxprEqn] = {}
+    same: dict[Var, Var] = {}  # The earlier variable that has each repeated one's value.
+    seen: dict[Any, JaxprEqn] = {}  # Equations, by their operation and its operands.
 
     def resolve(atom: Any) -> Any:
-        return atom if isinstance(atom, core.Literal) else same.get(atom, atom)
+        return atom if isinstance(atom, Literal) else same.get(atom, atom)
 
     for eqn in jaxpr.eqns:
         operands = list(map(resolve, eqn.invars))
@@ -37,10 +43,10 @@ def simplified(jaxpr: core.Jaxpr) -> core.Jaxpr:
         else:
             seen[key] = eqn.replace(invars=operands)
     jaxpr = jaxpr.replace(eqns=list(seen.values()), outvars=list(map(resolve, jaxpr.outvars)))
-    return partial_eval.dce_jaxpr(jaxpr, True, instantiate=True)[0]
+    return dce_jaxpr(jaxpr, True, instantiate=True)[0]
 
 
-def parts(jaxpr: core.Jaxpr) -> Iterator[tuple[core.Jaxpr, bool]]:
+def parts(jaxpr: Jaxpr) -> Iterator[tuple[Jaxpr, bool]]:
     """The computation's consecutive parts, and whether each is elementwise."""
     last_read = {v: i for i, eqn in enumerate(jaxpr.eqns) for v in _variables(eqn.invars)}
     last_read.update(dict.fromkeys(_variables(jaxpr.outvars), len(jaxpr.eqns)))
@@ -55,12 +61,16 @@ def parts(jaxpr: core.Jaxpr) -> Iterator[tuple[core.Jaxpr, bool]]:
             read = dict.fromkeys(v for eqn in eqns for v in _variables(eqn.invars))
             inputs = [v for v in read if v not in made]
             outputs = [v for v in made if last_read.get(v, 0) >= start + stop]
-            yield core.Jaxpr((), inputs, outputs, eqns, debug_info=names), elementwise
+            yield Jaxpr((), inputs, outputs, eqns, debug_info=names), elementwise
         start += len(run)
 
 
-def _best_cuts(eqns: Sequence[core.JaxprEqn], start: int, last_read: dict[Any, int]) -> list[int]:
-    """The cuts with the least traffic between kernels, as a shortest path over blocks of code."""
+def _best_cuts(eqns: Sequence[JaxprEqn], start: int, last_read: dict[Any, int]) -> list[int]:
+    """The cuts with the least traffic between kernels, as a shortest path over blocks of code.
+
+    `best[j]` is the least cost of the first j blocks, and `previous[j]` is the block with which the
+    last of their kernels then begins.
+    """
     size = -(-len(eqns) // _CUTS_CONSIDERED)
     costs = _costs(eqns, size, {v: i - start for v, i in last_read.items()})
     best, previous = np.zeros(len(costs) + 1), [0]
@@ -74,11 +84,14 @@ def _best_cuts(eqns: Sequence[core.JaxprEqn], start: int, last_read: dict[Any, i
     return [min(block * size, len(eqns)) for block in reversed(cuts)]
 
 
-def _costs(eqns: Sequence[core.JaxprEqn], size: int, last_read: dict[Any, int]) -> np.ndarray:
+def _costs(eqns: Sequence[JaxprEqn], size: int, last_read: dict[Any, int]) -> np.ndarray:
     """The cost of a kernel of blocks i to j, for each i and j. One that does not fit costs most."""
     blocks = -(-len(eqns) // size)
-    # For each type, values by (block after the one that last touched it, block that reads it),
-    # and by (block that makes it, block that last reads it). Constants have the type None.
+    # Two tables of counts for each type of value. Constants have the type None.
+    #   reads[a, b]: reads in block b of a value that was last made or read in block a - 1. Those
+    #       with a = 0 are the first reads of a value that comes from before all the blocks.
+    #   lives[a, b]: values that are made in block a and last read in block b. The extra column is
+    #       for those that are read after all the blocks.
     reads: Any = collections.defaultdict(lambda: np.zeros((blocks + 1, blocks), np.int32))
     lives: Any = collections.defaultdict(lambda: np.zeros((blocks, blocks + 1), np.int32))
     touched: dict[Any, int] = {}
@@ -89,7 +102,7 @@ def _costs(eqns: Sequence[core.JaxprEqn], size: int, last_read: dict[Any, int]) 
         atoms: list[Any] = [*eqn.invars, *eqn.outvars]
         for atom in atoms[: len(eqn.invars)]:
             kind, name = (
-                None if isinstance(atom, core.Literal) else atom.aval.dtype,
+                None if isinstance(atom, Literal) else atom.aval.dtype,
                 _identity(atom),
             )
             reads[kind][touched.get(name, -1) + 1, block] += 1
@@ -99,9 +112,11 @@ def _costs(eqns: Sequence[core.JaxprEqn], size: int, last_read: dict[Any, int]) 
             lives[v.aval.dtype][block, last // size if last < len(eqns) else blocks] += 1
 
     def loads(kind: Any) -> np.ndarray:
+        """The values that blocks i to j read and last touched before block i."""
         return np.triu(reads[kind].cumsum(0)[:-1]).cumsum(1)
 
     def stores(kind: Any) -> np.ndarray:
+        """The values that blocks i to j make and that are read after block j."""
         outliving = lives[kind][:, ::-1].cumsum(1)[:, ::-1][:, 1:]
         return np.triu(outliving)[::-1].cumsum(0)[::-1]
 
@@ -113,7 +128,8 @@ def _costs(eqns: Sequence[core.JaxprEqn], size: int, last_read: dict[Any, int]) 
     return np.where(fits, slots + _LAUNCH_COST, 1e6 * operations**2)
 
 
-def _is_elementwise(eqn: core.JaxprEqn) -> bool:
+def _is_elementwise(eqn: JaxprEqn) -> bool:
+    """Whether an equation only does arithmetic on scalars: no loop, array, key or side effect."""
     inner = _inner(eqn)
     plain = all(map(_is_elementwise, inner)) if eqn.primitive.name in _CALLS else not inner
     types: list[Any] = [atom.aval for atom in (*eqn.invars, *eqn.outvars)]
@@ -124,17 +140,18 @@ def _is_elementwise(eqn: core.JaxprEqn) -> bool:
     )
 
 
-def _operations(eqn: core.JaxprEqn) -> int:
+def _operations(eqn: JaxprEqn) -> int:
     return max(sum(map(_operations, _inner(eqn))), 1)
 
 
-def _inner(eqn: core.JaxprEqn) -> list[core.JaxprEqn]:
-    return [inner for jaxpr in core.jaxprs_in_params(eqn.params) for inner in jaxpr.eqns]
+def _inner(eqn: JaxprEqn) -> list[JaxprEqn]:
+    return [inner for jaxpr in jaxprs_in_params(eqn.params) for inner in jaxpr.eqns]
 
 
 def _identity(atom: Any) -> Any:
-    return (atom.aval, np.asarray(atom.val).tobytes()) if isinstance(atom, core.Literal) else atom
+    """A key that is equal for the same variable, and for constants with the same type and bits."""
+    return (atom.aval, np.asarray(atom.val).tobytes()) if isinstance(atom, Literal) else atom
 
 
-def _variables(atoms: Sequence[Any]) -> list[core.Var]:
-    return [atom for atom in atoms if not isinstance(atom, core.Literal)]
+def _variables(atoms: Sequence[Any]) -> list[Var]:
+    return [atom for atom in atoms if not isinstance(atom, Literal)]

@@ -1,7 +1,8 @@
 """The engine's top-level programs, and the store in which the command line keeps them traced.
 
-JAX's compile cache finds a program by its text, so a later run would still trace and lower it,
-which takes longer than most matches. The store finds that text by the program's arguments.
+JAX turns a function into machine code in two stages: it traces it to a text, and compiles that.
+Its compile cache is looked up by the text, so it saves only the second stage, and the first takes
+longer than most matches. The store saves the first: it finds the text by the program's arguments.
 """
 
 import contextlib
@@ -17,7 +18,7 @@ import jax
 import jaxlib.version
 from jax import export
 
-from jaxcheckers.compiler import kernels
+from jaxcheckers.compiler import unstable
 
 _NAMED_FUNCTION = re.compile(r"<function ([\w.]+) at 0x[0-9a-fA-F]+>")
 
@@ -37,8 +38,10 @@ def program(function: Callable[..., Any], platform: str) -> Any:
     The function's arguments are pytrees and say all that it depends on. Its results are made of
     tuples, named tuples and dictionaries.
     """
-    jit = functools.partial(jax.jit, compiler_options=kernels.compiler_options(platform))
-    return jit(function) if _store is None else _Stored(function, platform, jit, _store)
+    jit = functools.partial(jax.jit, compiler_options=unstable.compiler_options(platform))
+    if _store is None or unstable.PLAIN:
+        return jit(function)
+    return _Stored(function, platform, jit, _store)
 
 
 class _Stored:
@@ -68,18 +71,19 @@ class _Stored:
 
         name = f"{self.function.__module__} {self.function} {structure} {types}"
         name = _NAMED_FUNCTION.sub(r"\1", name)
-        if " at 0x" in name:
+        if " at 0x" in name:  # Something is known only by its address, which no later run shares.
             return self.jit(flat)
         digest = hashlib.sha256(f"{_versions()} {self.platform} {name}".encode()).hexdigest()
         exported = _exported(self.folder / f"{digest}.trace", flat, types)
-        # Unplaced, it would be compiled once for NumPy arguments and again for its own results.
-        placed = jax.sharding.make_single_device_sharding(device)
+        # With no device named, JAX would compile it twice: for NumPy arguments, and for arguments
+        # that are its own results.
+        placed = unstable.make_single_device_sharding(device)
         return self.jit(exported.call, in_shardings=placed)
 
 
 def _exported(path: Path, function: Callable[..., Any], types: Any) -> export.Exported:
     """The trace in a file, which is written anew if it is missing or its checksum is wrong."""
-    for kind in tuple.__subclasses__():
+    for kind in tuple.__subclasses__():  # JAX saves only the named tuples that it was told of.
         if kind.__module__.startswith("jaxcheckers."):
             _register(kind)
     with contextlib.suppress(OSError):

@@ -12,6 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jaxcheckers.compiler import unstable
 from jaxcheckers.game.state import State
 from jaxcheckers.support import rng
 
@@ -22,8 +23,10 @@ _VECTOR = 16
 
 def renew(deal: Callable[[rng.Key], State], wanted: Array, key: rng.Key, game: State) -> State:
     """`deal(key)` where it is wanted, and `game` elsewhere. `deal` also takes arrays of keys."""
+    if unstable.PLAIN:
+        return lax.cond(wanted, lambda: deal(key), lambda: game)
 
-    @jax.custom_batching.custom_vmap
+    @unstable.custom_vmap
     def one(wanted: Array, key: rng.Key, game: State) -> State:
         if not wanted.ndim:
             return lax.cond(wanted, lambda: deal(key), lambda: game)

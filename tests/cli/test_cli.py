@@ -1,5 +1,7 @@
 """The command line, and the messages that bad input gets."""
 
+import contextlib
+import io
 import json
 import os
 import pty
@@ -185,6 +187,31 @@ def test_likely_slips_in_python_get_one_line(tmp_path):
     ):
         with pytest.raises(jc.InputError, match=cause):
             call()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux's full device")
+@pytest.mark.parametrize("line", ["--version", "--help", "perft 1 --json"])
+def test_output_to_a_full_disk_gets_one_line(line, refusal):
+    with io.TextIOWrapper(io.FileIO("/dev/full", "w")) as full, contextlib.redirect_stdout(full):
+        assert "cannot write standard output: No space left" in refusal(*line.split())
+
+
+def test_a_reader_that_has_left_gets_no_message(capsys):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with io.TextIOWrapper(io.FileIO(writing, "w")) as pipe, contextlib.redirect_stdout(pipe):
+        assert run(["--version"]) == 1
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"), [("a\x1b[2J", r"a\x1b[2J"), (os.fsdecode(b"caf\xe9"), r"caf\udce9")]
+)
+def test_a_files_name_reaches_the_terminal_as_plain_text(name, shown, tmp_path, output, refusal):
+    path = tmp_path / f"{name}.csv"
+    assert shown in refusal("analyse", path)
+    path.write_text("source,target\nx,y\ny,z\n")
+    assert shown in output("match", path, "hub:2", "--depth", 0, "--games", 2)
 
 
 def test_importing_starts_no_backend_and_loads_nothing_heavy():

@@ -47,6 +47,30 @@ def test_a_damaged_trace_is_made_anew(fresh_run, tmp_path):
     assert [fresh_run(2), fresh_run(2)] == [([6], 1), ([6], 0)]
 
 
+def test_a_compiled_program_that_was_cut_short_is_replaced_in_silence(tmp_path):
+    script = """
+import jax, numpy
+from jaxcheckers.compiler import cache
+cache.turn_on()
+print([int(jax.jit(lambda x: x * n)(numpy.int32(2))) for n in (3, 4, 5)])
+"""
+
+    def run():
+        environment = os.environ | {"JAX_COMPILATION_CACHE_DIR": str(tmp_path)}
+        command = [sys.executable, "-c", script]
+        done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+        assert (done.stdout, done.stderr) == ("[6, 8, 10]\n", "")
+
+    run()
+    cut, empty, whole = tmp_path.glob("*-cache")
+    written = whole.stat().st_mtime_ns
+    os.truncate(cut, 100)
+    os.truncate(empty, 0)
+    run()
+    assert min(cut.stat().st_size, empty.stat().st_size) > 100
+    assert whole.stat().st_mtime_ns == written
+
+
 def test_the_command_line_gives_pythons_games_from_a_cold_and_a_warm_cache(tmp_path):
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path), "HOME": str(tmp_path)}
     del environment["JAX_COMPILATION_CACHE_DIR"]
