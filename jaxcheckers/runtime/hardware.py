@@ -1,9 +1,12 @@
 """How work is spread over the machine. None of it changes a result."""
 
+import contextlib
 import dataclasses
 import itertools
+import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import jax
@@ -19,6 +22,8 @@ _LONG_STRIDE = 512
 # A table is drained before the next begins, which costs a few games' time in every lane.
 _JOBS_PER_LANE = 256
 _MAX_CAPACITY = 1 << 23
+
+_ROOT = Path("/")  # Of the files in which Linux shows CPU quotas.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -79,4 +84,29 @@ def _default_devices() -> list[Any]:
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may run on, or fewer if a container's CPU quota allows fewer."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([cores or 1, *map(math.ceil, _cpu_quotas())])
+
+
+def _cpu_quotas() -> Iterator[float]:
+    """The limits, in cores, of this process's Linux control group and of those that hold it."""
+    try:
+        groups = os.fsdecode((_ROOT / "proc/self/cgroup").read_bytes()).splitlines()
+    except OSError:
+        return
+    for line in groups:
+        _, controllers, path = line.split(":", 2)
+        if not controllers:  # Version 2.
+            top, files = _ROOT / "sys/fs/cgroup", ["cpu.max"]
+        elif "cpu" in controllers.split(","):  # Version 1.
+            top, files = _ROOT / "sys/fs/cgroup/cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+        else:
+            continue
+        # A container may see its own group as the top one, with no folders for the path to it.
+        own = Path(path.lstrip("/"))
+        for group in own, *own.parents:
+            with contextlib.suppress(OSError):
+                quota, period = " ".join((top / group / f).read_text() for f in files).split()
+                if quota not in ("max", "-1"):
+                    yield int(quota) / int(period)
