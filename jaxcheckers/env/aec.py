@@ -5,7 +5,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxcheckers.env.environment import make
+from jaxcheckers.env.environment import Env, make
 from jaxcheckers.game.board import COLOURS
 from jaxcheckers.support import rng
 from jaxcheckers.support.errors import InputError, one_of
@@ -17,9 +17,14 @@ try:
 except ImportError as error:
     raise ImportError("the PettingZoo adapter needs the extra jaxcheckers[pettingzoo]") from error
 
+_init = jax.jit(Env.init, static_argnums=0)
+
 
 class NetworkCheckers(AECEnv):
-    """`player_0` is Black and `player_1` is White. The arguments are those of `make`."""
+    """`player_0` is Black and `player_1` is White. The arguments are those of `make`.
+
+    A pickled or deep copy goes on with the same game.
+    """
 
     metadata = {  # noqa: RUF012
         "name": "network_checkers_v1",
@@ -41,7 +46,6 @@ class NetworkCheckers(AECEnv):
             one_of("render mode", render_mode, ("ansi", "human"))
         self.render_mode = render_mode
         self._env = make(black, white, **settings)
-        self._init = jax.jit(self._env.init)
         self._random = seeding.np_random()[0]
 
         self.possible_agents = [f"player_{side}" for side in range(len(COLOURS))]
@@ -70,7 +74,7 @@ class NetworkCheckers(AECEnv):
         if seed is not None:
             self._random = seeding.np_random(seed)[0]
         key = rng.Key(*self._random.integers(2**32, size=2, dtype=np.uint32))
-        self.game = self._init(rng.key_to_jax(key))
+        self.game = _init(self._env, rng.key_to_jax(key))
         self.agents = self.possible_agents.copy()
         self.infos: dict[str, dict] = {agent: {} for agent in self.agents}
         self.truncations = dict.fromkeys(self.agents, False)
@@ -88,7 +92,7 @@ class NetworkCheckers(AECEnv):
 
     def step(self, action: int | None) -> None:
         """Plays the selected agent's action. An illegal one loses."""
-        if self.terminations[self.agent_selection]:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         if action is None:
@@ -115,4 +119,5 @@ class NetworkCheckers(AECEnv):
             self.render()
 
 
-env = NetworkCheckers
+# PettingZoo's names for an environment with and without its wrappers. This one needs none.
+env = raw_env = NetworkCheckers

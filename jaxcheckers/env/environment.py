@@ -13,7 +13,7 @@ from jax import Array, lax
 from jaxcheckers.compiler import kernels
 from jaxcheckers.env.auto_reset import renew
 from jaxcheckers.env.observation import observe
-from jaxcheckers.env.state import EnvState, Policy
+from jaxcheckers.env.state import ENV_ID, EnvState, Policy
 from jaxcheckers.evaluation.weights import EvaluationLike, as_evaluation
 from jaxcheckers.game.actions import ALL_ACTIONS, HOP_ACTIONS
 from jaxcheckers.game.board import COLOURS
@@ -48,7 +48,7 @@ class Env:
     opponent: Policy | None
     player: str
 
-    id = "network_checkers"
+    id = ENV_ID
     version = "v1"
     num_players = 2
     random_action = staticmethod(random_action)

@@ -11,6 +11,9 @@ from jax import Array
 from jaxcheckers.env.observation import observe
 from jaxcheckers.game.state import State
 from jaxcheckers.support import rng
+from jaxcheckers.support.writing import PathLike, write_text
+
+ENV_ID = "network_checkers"
 
 
 @jax.tree_util.register_dataclass
@@ -37,6 +40,11 @@ class EnvState(State):
         return cls(game.position, game.ply, game.rules, rewards, no, no, no, key, None)
 
     @property
+    def env_id(self) -> str:
+        """The environment's `id`."""
+        return ENV_ID
+
+    @property
     def current_player(self) -> Array:
         """Who acts next. It stays the same through a multi-jump, and after laying a link."""
         return self.turn
@@ -56,6 +64,10 @@ class EnvState(State):
     def legal_action_mask(self) -> Array:
         """`bool[actions]`. As in Pgx it is all true in a finished game, and so is never empty."""
         return _mask(self.game, self.forfeited)
+
+    def save_svg(self, filename: PathLike, *, overwrite: bool = False) -> None:
+        """Writes the picture of `to_svg` to a file."""
+        write_text(filename, self.to_svg(), overwrite=overwrite)
 
     def replace(self, **changes: Any) -> "EnvState":
         """A copy with some fields changed."""

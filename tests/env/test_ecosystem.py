@@ -1,12 +1,16 @@
 """Other people's libraries on our environment: PettingZoo, mctx and Optax."""
 
+import pickle
+
 import jax
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
+import jaxcheckers as jc
 from experiments import mctx_search, self_play
 from jaxcheckers.env import aec
+from tests.support import keys
 
 # PettingZoo's checks spare its own board games these remarks, by name.
 remarks = pytest.mark.filterwarnings(
@@ -36,6 +40,45 @@ def test_pettingzoo_can_seed_it():
         env.reset(seed)
     first, second = (env.observe("player_0")["observation"] for env in envs)
     assert not np.array_equal(first, second)
+
+
+def test_a_pickled_adapter_goes_on_with_the_same_game():
+    env = pickle.loads(pickle.dumps(aec.raw_env("random:20", "hub:11")))
+    env.reset(seed=1)
+    copy = pickle.loads(pickle.dumps(env))
+    for one in env, copy:
+        one.step(one.last()[0]["action_mask"].argmax())
+    assert copy.game.ply == 1
+    np.testing.assert_equal(copy.last(), env.last())
+
+
+def test_a_truncated_agent_leaves_with_none():
+    env = aec.env("random:20", "hub:11")
+    env.reset(seed=1)
+    env.truncations = dict.fromkeys(env.agents, True)  # As a wrapper with a time limit does.
+    for _ in env.agent_iter(max_iter=2):
+        env.step(None)
+    assert not env.agents
+
+
+def test_a_state_has_the_id_and_the_picture_of_pgx(tmp_path):
+    env = jc.make()
+    state = env.start(jax.random.key(0), jc.read_fen("B:W30:B9"))
+    assert state.env_id == env.id == "network_checkers"
+    state.save_svg(tmp_path / "state.svg")
+    assert (tmp_path / "state.svg").read_text("utf-8") == state.to_svg()
+
+
+def test_no_tracer_leaks():
+    env = jc.make("random:20", "hub:11", auto_reset=True, opponent=jc.agent(depth=1))
+
+    def play(key):
+        state = env.init(key)
+        return env.step(state, env.random_action(key, state)).observation
+
+    with jax.checking_leaks():
+        lowered = jax.jit(jax.vmap(play)).lower(keys(2))
+    assert lowered.out_info.shape == (2, 8, 4, 32)
 
 
 @remarks
