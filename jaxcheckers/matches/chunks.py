@@ -1,21 +1,18 @@
 """Finished work in the form in which it is saved, or sent between machines."""
 
-import time
 import zlib
 from collections.abc import Generator, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.results import Games, Tally
 from jaxcheckers.matches.schedule import Matchups, Segment, play_segments
 from jaxcheckers.runtime.games import Record
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress
 
-# A table is saved only when it is finished, so it is halved for each ply past depth 3.
-_MAX_HALVINGS = 3
+SECONDS_PER_SAVE = 2.0
 
 _GAME = np.dtype(
     [
@@ -47,17 +44,15 @@ def play_chunks(
     records: bool,
     progress: Progress | None = None,
 ) -> Generator[list[Chunk], None, None]:
-    """Plays some segments on this machine, and yields the chunks of each table."""
+    """Plays some segments here, and every few seconds yields the pairs that have ended."""
     device = hardware.devices[0].device_kind
-    began, plies = time.perf_counter(), 0
-
-    def halvings(matchup: Matchup) -> int:
-        return min(max(matchup.depth - 3, 0), _MAX_HALVINGS)
-
-    for table in play_segments(matchups, segments, hardware, progress, halvings):
-        plies += sum(record.plies.sum().item() + 1 for _, record in table)
-        pace = (time.perf_counter() - began) / plies
-        yield [_chunk(segment, record, pace, device, records) for segment, record in table]
+    unshared = 0.0  # The seconds that are in no chunk yet.
+    for parts, seconds in play_segments(matchups, segments, hardware, progress, SECONDS_PER_SAVE):
+        unshared += seconds
+        if parts:
+            pace = unshared / sum(record.plies.sum().item() + 1 for _, record in parts)
+            yield [_chunk(segment, record, pace, device, records) for segment, record in parts]
+            unshared = 0.0
 
 
 def _chunk(segment: Segment, record: Record, pace: float, device: str, records: bool) -> Chunk:

@@ -7,6 +7,8 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from jaxcheckers.matches import setup
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.policies import refuse_illegal_actions
@@ -35,8 +37,8 @@ def play_all(
     games finished.
     """
     segments = [Segment(n, range(matchup.pairs)) for n, matchup in enumerate(matchups)]
-    for table in play_segments(matchups, segments, hardware, progress):
-        yield from table
+    for parts, _ in play_segments(matchups, segments, hardware, progress):
+        yield from parts
 
 
 def play_segments(
@@ -44,16 +46,22 @@ def play_segments(
     segments: Iterable[Segment],
     hardware: Hardware,
     progress: workers.Progress | None,
-    halvings: Callable[[Matchup], int] = lambda matchup: 0,
-) -> Iterator[list[tuple[Segment, Record]]]:
-    """Plays some segments, one program after another, and yields the records of each table."""
+    every: float | None = None,
+) -> Iterator[tuple[list[tuple[Segment, Record]], float]]:
+    """Plays some segments, one program after another.
+
+    Yields the records of each table in order or, with `every`, those of the pairs that have ended
+    every so many seconds. With them comes the time that they took of the whole machine.
+    """
     done = 0
     for group in by_program(matchups, segments):
-        first = matchups[group[0].matchup]
-        batches = _batches(matchups, group, hardware, hardware.capacity >> 1 + halvings(first))
+        task, batches = (
+            setup.task_for(matchups[group[0].matchup]),
+            _batches(matchups, group, hardware),
+        )
         report = workers.counting_from(done, progress)
-        for outcome in workers.run(setup.task_for(first), batches, hardware, report):
-            yield list(_split(outcome.batch.label, outcome.records))
+        for outcome in workers.run(task, batches, hardware, report, every):
+            yield list(_new_records(outcome)), outcome.seconds / hardware.workers
         done += 2 * count_pairs(group)
 
 
@@ -84,9 +92,12 @@ def cut(segments: Sequence[Segment], shares: Iterable[range]) -> Iterator[list[S
 
 
 def _batches(
-    matchups: Matchups, group: list[Segment], hardware: Hardware, most_pairs: int
+    matchups: Matchups, group: list[Segment], hardware: Hardware
 ) -> Iterator[workers.Batch]:
-    """Cuts segments that share a program into tables. Each is labelled with its segments."""
+    """Cuts segments that share a program into tables.
+
+    Each is labelled with its segments, and with which of its pairs have yet to be passed on.
+    """
     members = [matchups[number] for number, _ in group]
     families = any(side.network.family is not None for m in members for side in (m.a, m.b))
 
@@ -95,18 +106,30 @@ def _batches(
         set_ups = parts[0] if len(group) == 1 else setup.joined(parts)
         return make(set_ups, members[0].rules, hardware)
 
-    for segments in cut(group, hardware.shares(count_pairs(group), most_pairs)):
+    for segments in cut(group, hardware.shares(count_pairs(group), hardware.capacity // 2)):
         fill = functools.partial(table_of, segments, setup.fill)
         blank = functools.partial(table_of, segments[:1], setup.blank)
-        yield workers.Batch(2 * count_pairs(segments), fill, blank, label=segments)
+        pairs = count_pairs(segments)
+        yield workers.Batch(2 * pairs, fill, blank, label=(segments, np.ones(pairs, bool)))
 
 
-def _split(segments: list[Segment], records: Record) -> Iterator[tuple[Segment, Record]]:
-    """Each segment's own records, from those of all of them."""
-    first = 0
-    for segment in segments:
-        games = range(2 * segment.set_ups.start, 2 * segment.set_ups.stop)
-        own = take(records, slice(first, first + len(games)))
-        refuse_illegal_actions(own, games)
-        yield segment, own
-        first += len(games)
+def _new_records(outcome: workers.Outcome) -> Iterator[tuple[Segment, Record]]:
+    """The runs of whole pairs that have ended since a table's last outcome."""
+    segments, waiting = outcome.batch.label
+    ready = waiting & outcome.finished[::2] & outcome.finished[1::2]
+    edges = np.flatnonzero(np.diff(ready, prepend=False, append=False)).tolist()
+    runs = list(map(range, edges[::2], edges[1::2]))
+    # Games under way leave gaps at the end. Where few pairs lie between those, they can wait.
+    longest = max(runs, key=len, default=range(0))
+    if len(longest) > 0.9 * ready.sum() and not outcome.finished.all():
+        runs = [longest]
+
+    for run, parts in zip(runs, cut(segments, runs), strict=True):
+        waiting[run.start : run.stop] = False
+        first = 2 * run.start
+        for part in parts:
+            games = range(2 * part.set_ups.start, 2 * part.set_ups.stop)
+            records = take(outcome.records, slice(first, first + len(games)))
+            refuse_illegal_actions(records, games)
+            yield part, records
+            first += len(games)

@@ -119,6 +119,14 @@ def take_steps(task: Any, stride: Word, jobs: Any, states: Any) -> Any:
     return kernels.repeat(functools.partial(_step, task, jobs), stride, states)
 
 
+def finished_rows(pool: Pool, jobs: int) -> np.ndarray:
+    """Whether each job is finished: it has been handed out, and no lane is still working on it."""
+    rows, free = np.asarray(pool.rows), np.asarray(pool.free)
+    finished = np.arange(jobs) < int(pool.started)
+    finished[rows[~free & (rows < jobs)]] = False
+    return finished
+
+
 def best_stride(pool: Pool, stride: int) -> int:
     """The stride for more jobs like those that a pool has finished at this one.
 

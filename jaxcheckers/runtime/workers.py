@@ -7,6 +7,7 @@ import collections
 import itertools
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from typing import Any, NamedTuple
@@ -43,6 +44,8 @@ class Outcome(NamedTuple):
     """What came of a batch, as NumPy columns."""
 
     batch: Batch
+    finished: np.ndarray  # bool[jobs] The jobs whose records are ready.
+    seconds: float  # The worker's time since the batch's last outcome, or since it began.
     records: Any  # [jobs]
     carry: Any  # [lanes]
     log: Any  # If the task keeps one: each entry's row, and the entries, in the order of time.
@@ -54,21 +57,36 @@ def counting_from(done: int, progress: Progress | None) -> Progress | None:
 
 
 def run(
-    task: lanes.Task, batches: Iterable[Batch], hardware: Hardware, progress: Progress | None = None
+    task: lanes.Task,
+    batches: Iterable[Batch],
+    hardware: Hardware,
+    progress: Progress | None = None,
+    every: float | None = None,
 ) -> Iterator[Outcome]:
     """Yields each batch's outcome, in order, with only a few batches in memory.
 
-    `progress` is called on this thread with the number of jobs finished so far.
+    Args:
+        task: What to do with each job.
+        batches: The jobs.
+        hardware: Where to do them.
+        progress: Called on this thread with the number of jobs finished so far.
+        every: If given, a batch under way also gives its outcome so far every so many seconds,
+            and no batch's outcome waits for those before it.
     """
-    workers = _Workers(task, hardware)
+    workers = _Workers(task, hardware, every)
     executor = futures.ThreadPoolExecutor(hardware.workers, "jaxcheckers")
     submitted = (executor.submit(workers.work_through, batch) for batch in batches)
     try:
         pending = collections.deque(itertools.islice(submitted, 2 * hardware.workers))
         while pending:
-            if futures.wait([pending[0]], _SECONDS_PER_REPORT).done:
+            done = futures.wait([pending[0]], _SECONDS_PER_REPORT).done
+            while not workers.news.empty():
+                yield workers.news.get()
+            if done:
                 pending.extend(itertools.islice(submitted, 1))
-                yield pending.popleft().result()
+                outcome = pending.popleft().result()
+                if every is None:
+                    yield outcome
             if progress:
                 progress(workers.finished)
     finally:
@@ -93,8 +111,9 @@ def run_columns(
 class _Workers:
     """What the threads of one run share."""
 
-    def __init__(self, task: lanes.Task, hardware: Hardware) -> None:
-        self.task, self.hardware = task, hardware
+    def __init__(self, task: lanes.Task, hardware: Hardware, every: float | None) -> None:
+        self.task, self.hardware, self.every = task, hardware, every
+        self.news: queue.SimpleQueue[Outcome] = queue.SimpleQueue()  # Used with `every`.
         self.finished = 0
         self.stop = threading.Event()
         self._on_cpu, self._stride = hardware.platform == "cpu", task.stride
@@ -117,21 +136,24 @@ class _Workers:
             self._devices.put(device)
 
     def _outcome(self, batch: Batch) -> Outcome:
+        since, counted, logs = time.perf_counter(), 0, []
         table, stride = self._fill(batch), self._stride
         pool, log = self._start(table, batch.jobs, stride, batch.carry)
-        counted, logs = 0, []
         while True:
             finished = int(pool.finished)
             with self._counting:
                 self.finished += finished - counted
             logs.append(log and _wanted_entries(log))
-            if (counted := finished) == batch.jobs:
+            counted, seconds = finished, time.perf_counter() - since
+            if self.every is not None and (seconds >= self.every or finished == batch.jobs):
+                self.news.put(_so_far(batch, seconds, pool, logs))
+                since += seconds
+            if finished == batch.jobs:
                 break
             pool, log = self._work(table, batch.jobs, stride, pool)
         if self._on_cpu:
             self._stride = min(lanes.best_stride(pool, stride), self.task.stride)
-        records, carry = jax.device_get((pool.records, pool.carry))
-        return Outcome(batch, take(records, slice(batch.jobs)), carry, concatenate(logs))
+        return _so_far(batch, seconds, pool, logs)
 
     def _fill(self, batch: Batch) -> Table:
         """The batch's table. While one worker compiles the set-up, the next compiles the work.
@@ -173,6 +195,12 @@ class _Workers:
     def _end_if_stopped(self) -> None:
         if self.stop.is_set():
             raise futures.CancelledError
+
+
+def _so_far(batch: Batch, seconds: float, pool: lanes.Pool, logs: list[Any]) -> Outcome:
+    pool = jax.device_get(pool._replace(states=None))
+    finished, records = lanes.finished_rows(pool, batch.jobs), take(pool.records, slice(batch.jobs))
+    return Outcome(batch, finished, seconds, records, pool.carry, concatenate(logs))
 
 
 def _wanted_entries(log: lanes.Log) -> tuple[np.ndarray, Any]:
