@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+import warnings
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,13 +12,16 @@ import typer
 from jaxcheckers.cli.options import Json, Seed, Workers, progress_bar, with_settings
 from jaxcheckers.cli.text import with_interval
 from jaxcheckers.figures import check_picture
-from jaxcheckers.learning.config import DEFAULTS, OPTIMIZERS
+from jaxcheckers.learning.config import DEFAULTS, OPTIMIZERS, PAPER_START
 from jaxcheckers.learning.learn import learn
+from jaxcheckers.learning.optimizer import DivergedWarning, divergence
 from jaxcheckers.learning.result import TEST_GAMES, LearnResult
 from jaxcheckers.matches.config import MAX_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
 from jaxcheckers.matches.results import MatchResult
 from jaxcheckers.support.errors import InputError, shown, whole_number
 from jaxcheckers.support.writing import check_writable
+
+_START = ",".join(f"{name}={weight:g}" for name, weight in PAPER_START.items())
 
 
 def _option(name: str, text: str, *flags: str) -> Any:
@@ -28,7 +33,9 @@ def _option(name: str, text: str, *flags: str) -> Any:
     return typer.Option(*flags, help=f"{text} [default: {default}]")
 
 
-@with_settings(*SIDE_DEFAULTS, *RULE_DEFAULTS, per_side=True)
+@with_settings(
+    *(name for name in SIDE_DEFAULTS if name != "weights"), *RULE_DEFAULTS, per_side=True
+)
 def command(
     network: Annotated[str, typer.Argument(help="The learner's network, such as random:20.")],
     against: Annotated[str | None, typer.Option(help="The opponent's, if it differs.")] = None,
@@ -36,6 +43,15 @@ def command(
     games: Annotated[int | None, _option("games", "For each learner.")] = None,
     learners: Annotated[int, typer.Option(help="Independent learners.")] = 1,
     seed: Seed = 0,
+    weights: Annotated[
+        str | None, typer.Option(help="Sets both --weights-a and --weights-b. No default.")
+    ] = None,
+    weights_a: Annotated[
+        str | None, typer.Option(help=f"Where the learner starts. [default: {_START}]")
+    ] = None,
+    weights_b: Annotated[
+        str | None, typer.Option(help="The opponent's, as for match. [default: paper]")
+    ] = None,
     advisors: Annotated[str | None, typer.Option(help="More to learn: mobility,back_row.")] = None,
     frozen: Annotated[
         str | None, typer.Option(help="Weights to hold still, or none. [default: online rank]")
@@ -64,17 +80,18 @@ def command(
 ) -> None:
     """Learn an evaluation's weights by play. The defaults are the paper's run.
 
-    The learner is side A, and starts from --weights-a: men=1,kings=1,subgraph=1,rank=0.01 by
-    default. Its opponent is side B. The options from --step-size to --beta take one number, or one
-    for each learner with commas between.
+    The learner is side A, and its opponent side B. The options from --step-size to --beta take one
+    number, or one for each learner with commas between.
     """
     whole_number("the test games", test_games, 0, MAX_GAMES)
     _check_files(out, history, plot, checkpoint, overwrite)
     rates = {"step_size": step_size, "halving": halving, "epsilon": epsilon}
     rates |= {"lam": lam, "final_lam": final_lam, "beta": beta}
     settings |= {name: _numbers(text) for name, text in rates.items()}
+    settings |= {"weights": weights, "weights_a": weights_a, "weights_b": weights_b}
     each = DEFAULTS.get(method, DEFAULTS["online"])["games"] if games is None else games
-    with progress_bar(each * learners) as progress:
+    quietly = warnings.catch_warnings(action="ignore", category=DivergedWarning)
+    with progress_bar(each * learners) as progress, quietly:
         result = learn(
             network,
             against,
@@ -93,9 +110,15 @@ def command(
             workers=workers,
             **settings,
         )
+    if result.diverged:
+        print(f"Left out of the result: {divergence(result.diverged)}", file=sys.stderr)
+    failures = []
     for path, write in (out, result.save), (history, result.save_history), (plot, result.plot):
-        if path is not None:
-            write(path, overwrite=overwrite)
+        try:
+            if path is not None:
+                write(path, overwrite=overwrite)
+        except InputError as error:
+            failures.append(error)  # Raised once the weights have been printed.
 
     strength = None
     if test_games:
@@ -103,6 +126,10 @@ def command(
             strength = result.strength(games=test_games, workers=workers, progress=progress)
     more = {"strength": strength and strength.as_dict(), "seconds": result.seconds}
     print(json.dumps(result.as_dict() | more) if as_json else _for_a_person(result, strength))
+    if failures:
+        if not as_json:
+            print(f"\nThe weights file, in full:\n{json.dumps(result.as_dict())}")
+        raise failures[0]
     if not as_json and (saved := list(filter(None, (out, history, plot)))):
         print("Saved:", *saved)
 
@@ -133,11 +160,12 @@ def _numbers(text: str | None) -> list[float] | None:
 
 def _for_a_person(result: LearnResult, strength: MatchResult | None) -> str:
     settings, values = result.settings, result.piece_values
-    learners, frozen = settings["learners"], settings["frozen"]
+    learners, frozen = len(result.healthy), settings["frozen"]
 
     def table(title: str, columns: dict[str, np.ndarray]) -> list[str]:
         lines = [f"{title:<18}{'mean':>9}{'spread':>9}" if learners > 1 else title]
-        for name, column in columns.items():
+        for name, all_learners in columns.items():
+            column = all_learners[result.healthy]
             spread = f"{column.std(ddof=1):9.4f}" if learners > 1 else ""
             note = "  frozen" if name in frozen else ""
             lines.append(f"  {name:<16}{column.mean():9.4f}{spread}{note}")

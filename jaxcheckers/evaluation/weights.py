@@ -23,6 +23,7 @@ from jaxcheckers.evaluation.evaluation import (
     name_of,
 )
 from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.parsing import parse_json
 from jaxcheckers.support.reading import read_text
 from jaxcheckers.support.rng import MAX_SEED
 from jaxcheckers.support.writing import PathLike
@@ -82,7 +83,7 @@ def untrained_neural(weights: EvaluationLike = "tuned", seed: int = 0) -> Evalua
     return Evaluation(neural.evaluate, neural.untrained(start.params, seed))
 
 
-def document(evaluation: Evaluation, learners: list[dict[str, Any]]) -> dict[str, Any]:
+def document(evaluation: Evaluation, learners: list[dict[str, Any] | None]) -> dict[str, Any]:
     """The part of a weights file that is read back."""
     return {"version": VERSION, "evaluation": kind_of(evaluation), "weights": learners}
 
@@ -140,11 +141,9 @@ def _from_list(text: str) -> Evaluation:
 
 
 def _from_file(path: str, learner: int | None, like: Evaluation | None) -> Evaluation:
-    text = read_text(path)
+    contents = parse_json(read_text(path), path)
     try:
-        kind, learners = _contents(text)
-        if learner is not None:
-            learners = [learners[whole_number("the learner", learner, 0, len(learners) - 1)]]
+        kind, learners = _contents(contents, learner)
         template = _template(kind, learners[0], like)
         params = [_params(template, learners[0].keys(), weights) for weights in learners]
     except InputError as error:
@@ -154,14 +153,8 @@ def _from_file(path: str, learner: int | None, like: Evaluation | None) -> Evalu
     )
 
 
-def _contents(text: str) -> tuple[Any, list[dict[str, Any]]]:
-    """The kind of evaluation, and each learner's weights."""
-    try:
-        contents = json.loads(text, object_pairs_hook=_without_repeats)
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not JSON ({error}): use a file from learn --out") from None
+def _contents(contents: Any, learner: int | None) -> tuple[Any, list[dict[str, Any]]]:
+    """The kind of evaluation, and the weights of one learner or of all that did not diverge."""
     if not isinstance(contents, dict) or not {"version", "weights"} <= contents.keys():
         raise InputError('a weights file looks like {"version": 1, "weights": [{"men": 1}]}')
     if contents["version"] != VERSION:
@@ -171,18 +164,14 @@ def _contents(text: str) -> tuple[Any, list[dict[str, Any]]]:
         )
     learners = contents["weights"]
     learners = learners if isinstance(learners, list) else [learners]
+    if learner is not None and learners:
+        learners = [learners[whole_number("the learner", learner, 0, len(learners) - 1)]]
+        if learners == [None]:
+            raise InputError(f"learner {learner} diverged, and has no weights: name another")
+    learners = [weights for weights in learners if weights is not None]
     if not learners or not all(isinstance(weights, dict) and weights for weights in learners):
         raise InputError('"weights" has the wrong shape: give one {name: value} for each learner')
     return contents.get("evaluation", "linear"), learners
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise InputError(f"{shown(key)} is given twice: remove one")
-        found[key] = value
-    return found
 
 
 def _template(kind: Any, names: Any, like: Evaluation | None) -> Evaluation:

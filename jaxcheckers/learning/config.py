@@ -1,19 +1,21 @@
 """The settings of a learning run, checked. Side A is the learner, and side B its opponent."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 import jax
 import numpy as np
 
-from jaxcheckers.evaluation.advisors import ADVISORS, Advisor
+from jaxcheckers.evaluation.advisors import ADVISORS, Advisor, MoverOnly
 from jaxcheckers.evaluation.evaluation import PAPER_WEIGHTS, Evaluation, Linear, linear, name_of
+from jaxcheckers.evaluation.weights import as_evaluation
 from jaxcheckers.learning.optimizer import DIVERGED, Optimizer, Rates
 from jaxcheckers.matches.config import SETTINGS as MATCH_SETTINGS
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.search.alphabeta import MAX_DEPTH
 from jaxcheckers.support.errors import InputError, one_of, real_number, shown, whole_number
+from jaxcheckers.support.fingerprint import Fingerprint
 
 MAX_GAMES, MAX_LEARNERS, MAX_BATCH = 10**9, 10_000, 200_000
 PAPER_START = PAPER_WEIGHTS | {"kings": 1.0}
@@ -114,6 +116,17 @@ class Config:
         start = jax.tree.leaves(self.matchup.a.evaluation.params)
         return DIVERGED * max(1, *(float(np.abs(leaf).max()) for leaf in start))
 
+    def function_fingerprints(self) -> dict[str, Fingerprint]:
+        """What each of the user's own functions computes."""
+        matchup, name = self.matchup, self.settings["optimizer"]
+        found = {
+            "evaluation": matchup.function_fingerprint(matchup.a),
+            "opponent's evaluation": matchup.function_fingerprint(matchup.b),
+        }
+        if name not in OPTIMIZERS or self.optimizer.make is not _optimizer(name):
+            found["optimizer"] = self.optimizer.fingerprint(matchup.a.evaluation.params)
+        return {role: fingerprint for role, fingerprint in found.items() if fingerprint}
+
     def training_matchup(self, params: Any) -> Matchup:
         """Who plays the games that a learner with these parameters learns from."""
         a, b = self.matchup.a, self.matchup.b
@@ -139,29 +152,34 @@ def _check_combinations(method: str, self_play: bool, given: Mapping[str, Any]) 
 
 
 def _matchup(a: Any, b: Any, advisors: Any, settings: dict[str, Any]) -> Matchup:
-    matchup = Matchup.of(a, b, **settings)
-    if matchup.a.network.stack_size or matchup.b.network.stack_size:
-        raise InputError("learning takes one network a side, not a stack: pass one matrix")
-    whole_number("the learner's depth", matchup.a.depth, 1, MAX_DEPTH)
-    start = _with_advisors(matchup.a.evaluation, advisors)
+    start = _with_advisors(as_evaluation(settings["weights_a"]), advisors)
     params = jax.tree.map(lambda leaf: np.asarray(leaf, np.float32), start.params)
     if not jax.tree.leaves(params):
         raise InputError("the learner's evaluation has no parameters: there is nothing to learn")
-    learner = dataclasses.replace(matchup.a, evaluation=Evaluation(start.function, params))
-    return dataclasses.replace(matchup, a=learner)
+    matchup = Matchup.of(a, b, **settings | {"weights_a": Evaluation(start.function, params)})
+    if matchup.a.network.stack_size or matchup.b.network.stack_size:
+        raise InputError("learning takes one network a side, not a stack: pass one matrix")
+    whole_number("the learner's depth", matchup.a.depth, 1, MAX_DEPTH)
+    return matchup
 
 
 def _with_advisors(start: Evaluation, more: Collection[str] | Mapping[str, Advisor]) -> Evaluation:
+    if not isinstance(more, Mapping):
+        names = _listed("advisors", more)
+        more = {name: ADVISORS[one_of("advisor", name, ADVISORS)] for name in names}
+    for name, advisor in more.items():
+        if not isinstance(name, str) or not (callable(advisor) or isinstance(advisor, MoverOnly)):
+            raise InputError(f"advisors are {{name: function}}, not {shown({name: advisor})}")
     if not more:
         return start
     if not isinstance(start.function, Linear):
         raise InputError("advisors can be added only to a linear evaluation: leave them out")
-    if not isinstance(more, Mapping):
-        more = {name: ADVISORS[one_of("advisor", name, ADVISORS)] for name in _listed(more)}
     return linear(dict.fromkeys(more, 0) | start.params, dict(start.function.advisors) | dict(more))
 
 
-def _listed(names: Any) -> list[Any]:
+def _listed(setting: str, names: Any) -> list[Any]:
+    if not isinstance(names, Iterable):
+        raise InputError(f"{setting} takes a name or a list of names, not {shown(names)}")
     return [names] if isinstance(names, str) else list(names)
 
 
@@ -191,7 +209,7 @@ def _frozen(names: Any, params: Any) -> list[str]:
     known = sorted(set().union(*(_names(path) for path, _ in jax.tree.leaves_with_path(params))))
     if names is None:
         return ["rank"] if "rank" in known else []
-    return sorted({one_of("weight to freeze", name, known) for name in _listed(names)})
+    return sorted({one_of("weight to freeze", name, known) for name in _listed("frozen", names)})
 
 
 def _optimizer(optimizer: Any) -> Callable[[Any], Any]:

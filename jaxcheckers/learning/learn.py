@@ -1,6 +1,7 @@
 """Which weights play best on a network?"""
 
 import time
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,14 +9,21 @@ import jax
 import numpy as np
 
 from jaxcheckers.learning import batch, online
-from jaxcheckers.learning.checkpoint import Checkpoint
+from jaxcheckers.learning.checkpoint import Checkpoint, RunState
 from jaxcheckers.learning.config import Config
 from jaxcheckers.learning.history import History
-from jaxcheckers.learning.optimizer import check
+from jaxcheckers.learning.optimizer import (
+    DivergedError,
+    DivergedWarning,
+    Weights,
+    divergence,
+    runaways,
+)
 from jaxcheckers.learning.result import LearnResult
 from jaxcheckers.learning.runner import Runner
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress
+from jaxcheckers.support.columns import take
 from jaxcheckers.support.writing import PathLike
 
 _MAX_POINTS, _MAX_ROWS = 2500, 1_000_000  # Of a history: for one learner, and for all.
@@ -26,6 +34,7 @@ def learn(
     against: Any = None,
     *,
     checkpoint: PathLike | None = None,
+    functions_unchanged: bool = False,
     progress: Progress | None = None,
     devices: Sequence[Any] | None = None,
     workers: int | None = None,
@@ -41,6 +50,8 @@ def learn(
         network: The learner's: anything that `as_network` takes.
         against: The opponent's, which by default is the same.
         checkpoint: A file in which to save the run as it goes. If it exists, the run resumes.
+        functions_unchanged: Your word that your optimiser, advisors and evaluations are those
+            that made a checkpoint of version 1, which does not record them.
         progress: Called now and then with the number of games that all learners have finished.
         devices: As for `match`.
         workers: Likewise.
@@ -67,7 +78,8 @@ def learn(
         beta: Q is `sigmoid(beta * value)`.
 
     Raises:
-        InputError: For bad input, and if a learner diverges.
+        InputError: For bad input.
+        DivergedError: If every learner diverges. If only some do, the others go on.
     """
     began = time.perf_counter()
     config = Config.of(network, against, **settings)
@@ -76,27 +88,49 @@ def learn(
     weights = jax.tree.map(
         lambda leaf: np.repeat(np.asarray(leaf)[None], config.learners, 0), start
     )
-    history = History.point(0, weights.params, np.zeros(config.learners))
+    state = RunState(weights, History.point(0, weights.params, np.zeros(config.learners)), {})
+    saved = None if checkpoint is None else Checkpoint(checkpoint, config)
+    if saved:
+        state = saved.load(state, functions_unchanged)
 
-    saved = None
-    if checkpoint is not None:
-        saved = Checkpoint.of(checkpoint, config.settings, config.matchup.fingerprint())
-        weights, history = saved.load(weights, history)
-    runner, done = Runner(config, hardware, progress), int(history.games[-1])
-    runner.finished = done * config.learners
-
+    runner = Runner(config, hardware, progress)
+    advance = online.advance if config.method == "online" else batch.advance
     # A stage is one batch or, on-line, as many games as a table holds for each lane.
     stage = config.batch_games or hardware.capacity // hardware.lanes
-    advance = online.advance if config.method == "online" else batch.advance
-    learners = np.arange(config.learners)
-    for game in range(done, config.games, stage):
+    for game in range(int(state.history.games[-1]), config.games, stage):
         games = range(game, min(game + stage, config.games))
-        weights, more = advance(runner, learners, weights, games)
-        check(weights.params, config.limit, learners.tolist(), [games.stop] * len(learners))
-        history = history.extended(more, _games_per_point(config))
+        learners = np.delete(np.arange(config.learners), list(state.diverged))
+        runner.finished = game * len(learners) + games.stop * len(state.diverged)
+        weights, history = advance(runner, learners, take(state.weights, learners), games)
+        state = _after_stage(config, state, learners, weights, history)
         if saved:
-            saved.save(weights, history)
-    return LearnResult.of(config, weights.params, history, time.perf_counter() - began)
+            saved.save(state)
+    if state.diverged:
+        warnings.warn(divergence(state.diverged), DivergedWarning, stacklevel=2)
+    return LearnResult.of(config, state, time.perf_counter() - began)
+
+
+def _after_stage(
+    config: Config, state: RunState, learners: np.ndarray, weights: Weights, history: History
+) -> RunState:
+    """Takes in what some learners did. One that has diverged has NaN for every number."""
+    causes = runaways(weights.params, config.limit)
+    diverged = state.diverged | {
+        int(learners[n]): f"diverged by game {history.games[-1]:,}, when {cause}"
+        for n, cause in causes.items()
+    }
+    if len(diverged) == config.learners:
+        raise DivergedError(divergence(diverged))
+
+    def for_all(column: np.ndarray) -> np.ndarray:
+        whole = np.zeros((config.learners, *column.shape[1:]), column.dtype)
+        whole[learners] = column
+        whole[list(diverged)] = np.nan if column.dtype.kind == "f" else 0
+        return whole
+
+    columns = jax.tree.map(lambda x: for_all(x.T).T, (history.weights, history.total_score))
+    history = state.history.extended(History(history.games, *columns), _games_per_point(config))
+    return RunState(jax.tree.map(for_all, weights), history, diverged)
 
 
 def _games_per_point(config: Config) -> int:

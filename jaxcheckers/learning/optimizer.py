@@ -1,7 +1,7 @@
 """What every method shares: a learner's settings, their schedules, and the optimiser."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import jax
@@ -11,13 +11,19 @@ import numpy as np
 from jaxcheckers.evaluation.evaluation import name_of
 from jaxcheckers.support.bits import Word, select
 from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.fingerprint import Fingerprint
 
 # With a man as the unit, Q is 0 or 1 long before a weight is this large, and nothing is learned.
 DIVERGED = 1000.0
+_TRIAL_STEPS = 20  # By which an optimiser is known. Checkpoints keep where they lead.
 
 
 class DivergedError(InputError):
     """A learner's weights have run away."""
+
+
+class DivergedWarning(UserWarning):
+    """Some learners' weights have run away, and the result holds the others'."""
 
 
 class Rates(NamedTuple):
@@ -69,13 +75,35 @@ class Optimizer:
         params = jax.tree.map(lambda p, s, u: p + s * u, params, self.scales, updates)
         return Weights(params, state)
 
+    def fingerprint(self, params: Any) -> Fingerprint:
+        """Knows the optimiser by where it takes some parameters, under fixed gradients."""
 
-def check(params: Any, limit: float, learners: Sequence[int], games: Any) -> None:
-    """Stops a run in which a weight has passed a limit. The learners are the first axis."""
+        def gradient(step: Word, leaf: Any) -> Any:
+            return jnp.cos(step + jnp.arange(leaf.size, dtype=jnp.float32)).reshape(leaf.shape)
+
+        def take_step(weights: Weights, step: Word) -> tuple[Weights, None]:
+            gradients = jax.tree.map(lambda leaf: gradient(step, leaf), weights.params)
+            return self.step(weights, gradients, 0.1 / (1 + step)), None
+
+        def trial(params: Any) -> Any:
+            steps = np.arange(_TRIAL_STEPS, dtype=np.float32)
+            return jax.lax.scan(take_step, self.start(params), steps)[0].params
+
+        return Fingerprint.of(trial, lambda: (params,))
+
+
+def runaways(params: Any, limit: float) -> dict[int, str]:
+    """For each learner with a weight past a limit, which it is. The learners are the first axis."""
+    causes: dict[int, str] = {}
     for path, leaf in jax.tree.leaves_with_path(params):
-        sizes = np.abs(np.asarray(leaf)[: len(learners)]).reshape(len(learners), -1).max(1)
+        sizes = np.abs(leaf).reshape(len(leaf), -1).max(1, initial=0)
         for n in np.flatnonzero(~(sizes <= limit)).tolist():
-            raise DivergedError(
-                f"learner {learners[n]} diverged by game {int(games[n]):,}, when the size of"
-                f" {name_of(path)} was {sizes[n]:.3g}: lower the step size, or freeze that weight"
-            )
+            causes.setdefault(n, f"the size of {name_of(path)} was {sizes[n]:.3g}")
+    return causes
+
+
+def divergence(diverged: dict[int, str]) -> str:
+    """One line on what happened to some learners."""
+    first, others = min(diverged), len(diverged) - 1
+    more = f", and so did {others:,} more" if others else ""
+    return f"learner {first} {diverged[first]}{more}: lower the step size, or freeze that weight"

@@ -4,19 +4,21 @@ import dataclasses
 import json
 from typing import Any
 
-import jax
 import numpy as np
 
 from jaxcheckers.evaluation.evaluation import Evaluation, Linear
 from jaxcheckers.evaluation.weights import by_learner, document, mean_of_learners
 from jaxcheckers.game.variants import UNLIMITED_RANGE
+from jaxcheckers.learning.checkpoint import RunState
 from jaxcheckers.learning.config import Config
 from jaxcheckers.learning.history import History
+from jaxcheckers.learning.optimizer import DivergedError, divergence
 from jaxcheckers.learning.plots import plot_history
 from jaxcheckers.matches.config import SETTINGS, Contender, Matchup
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import MatchResult
 from jaxcheckers.networks.graph import PAIRS
+from jaxcheckers.support.columns import take
 from jaxcheckers.support.errors import whole_number
 from jaxcheckers.support.writing import PathLike, write_csv, write_text
 
@@ -32,28 +34,37 @@ class LearnResult:
     seconds: float
     settings: dict[str, Any]
     matchup: Matchup = dataclasses.field(repr=False)  # The learner at its start, and its opponent.
+    diverged: dict[int, str]  # What happened to each learner that was stopped. Its params are NaN.
 
     @classmethod
-    def of(cls, config: Config, params: Any, history: History, seconds: float) -> "LearnResult":
+    def of(cls, config: Config, state: RunState, seconds: float) -> "LearnResult":
         """The result of a run. Its history names the weights in the evaluation's own order."""
+        (params, _), history, diverged = state
         names = config.matchup.a.evaluation.named_params()
         weights = {name: history.weights[name] for name in names if name in history.weights}
         history = dataclasses.replace(history, weights=weights)
-        return cls(params, history, seconds, config.settings, config.matchup)
+        return cls(params, history, seconds, config.settings, config.matchup, diverged)
 
     @property
-    def weights(self) -> list[dict[str, Any]]:
-        """Each learner's `{advisor: weight}`, or other parameters, as JSON holds them."""
+    def healthy(self) -> np.ndarray:
+        """The numbers of the learners that did not diverge."""
+        return np.delete(np.arange(self.settings["learners"]), list(self.diverged))
+
+    @property
+    def weights(self) -> list[dict[str, Any] | None]:
+        """Each learner's `{advisor: weight}`, or other parameters. It is None if it diverged."""
         columns = Evaluation(self.matchup.a.evaluation.function, self.params).named_params()
-        return by_learner(columns, self.settings["learners"])
+        return self._by_learner(columns)
 
     def evaluation(self, learner: int | None = None) -> Evaluation:
-        """One learner's evaluation, counting from 0, or that of their mean parameters."""
+        """One learner's evaluation, counting from 0, or that of the healthy ones' mean."""
         if learner is None:
-            params = mean_of_learners(self.params)
+            params = mean_of_learners(take(self.params, self.healthy))
         else:
             number = whole_number("the learner", learner, 0, self.settings["learners"] - 1)
-            params = jax.tree.map(lambda leaf: leaf[number], self.params)
+            if number in self.diverged:
+                raise DivergedError(divergence({number: self.diverged[number]}))
+            params = take(self.params, number)
         return Evaluation(self.matchup.a.evaluation.function, params)
 
     @property
@@ -88,7 +99,8 @@ class LearnResult:
     def as_dict(self) -> dict[str, Any]:
         """The weights file of the run, as JSON holds it."""
         return document(self.matchup.a.evaluation, self.weights) | {
-            "piece_values": by_learner(self.piece_values, self.settings["learners"]),
+            "piece_values": self._by_learner(self.piece_values),
+            "diverged": {str(n): cause for n, cause in sorted(self.diverged.items())},
             "settings": self.settings,
         }
 
@@ -102,9 +114,14 @@ class LearnResult:
 
     def plot(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Draws the history's mean and spread across the learners, as PNG, SVG or PDF."""
-        weights = self.history.weights
+        weights = {name: column[:, self.healthy] for name, column in self.history.weights.items()}
         panels = {"Weights": weights, "Piece values": self._piece_values(weights)}
-        plot_history(path, self.history.games, panels, self.history.training_score, overwrite)
+        score = self.history.training_score[:, self.healthy]
+        plot_history(path, self.history.games, panels, score, overwrite)
+
+    def _by_learner(self, columns: dict[str, np.ndarray]) -> list[dict[str, Any] | None]:
+        rows = by_learner(columns, self.settings["learners"])
+        return [None if n in self.diverged else row for n, row in enumerate(rows)]
 
     def _piece_values(self, weights: dict[str, Any]) -> dict[str, np.ndarray]:
         if not isinstance(self.matchup.a.evaluation.function, Linear):

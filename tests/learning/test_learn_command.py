@@ -1,7 +1,9 @@
 """`jaxcheckers learn`, its files, and the messages that bad input gets."""
 
 import csv
+import errno
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -86,6 +88,47 @@ def test_a_finished_optimiser_takes_no_second_step_size():
         jc.learn("random:20", optimizer=optax.adam(0.1), step_size=0.1)
 
 
+@pytest.mark.parametrize(
+    "settings", [{"advisors": 5}, {"advisors": {"mine": 5}}, {"frozen": 5}], ids=str
+)
+def test_a_number_is_no_list_of_names(settings):
+    with pytest.raises(jc.InputError, match=f"{next(iter(settings))} .* not .*5"):
+        jc.learn("random:20", **settings)
+
+
+def test_the_help_gives_the_true_start_and_opponent(capsys):
+    assert run(["learn", "--help"]) == 0
+    text = "".join(capsys.readouterr().out.split())
+    assert text.count("[default:paper]") == 1
+    assert "[default:men=1,kings=1,subgraph=1,rank=0.01]" in text
+
+
+def test_the_weights_are_printed_when_they_cannot_be_written(tmp_path, monkeypatch, capsys):
+    def full_disk(descriptor):
+        raise OSError(errno.ENOSPC, "full")
+
+    expected = jc.learn("random:20", games=2).weights
+    monkeypatch.setattr(os, "fsync", full_disk)
+    line = ["learn", "random:20", "--games=2", "--test-games=0", f"--out={tmp_path / 'w.json'}"]
+    for more in [], ["--json"]:
+        assert run(line + more) == 2
+        out, err = capsys.readouterr()
+        assert json.loads(out.splitlines()[-1])["weights"] == expected
+        assert "No space left" in err
+
+
+def test_a_diverged_learner_is_named_and_left_out(tmp_path, capsys):
+    out = tmp_path / "w.json"
+    line = "learn random:20 --games 9 --learners 2 --step-size 1e9,0.05 --test-games 0"
+    assert run([*line.split(), f"--out={out}", f"--plot={tmp_path / 'p.svg'}"]) == 0
+    printed, err = capsys.readouterr()
+    assert "nan" not in printed
+    assert "learner 0 diverged by game 9" in err
+    assert jc.read_weights(out) == jc.read_weights(f"{out}#1")
+    with pytest.raises(jc.InputError, match="learner 0 diverged"):
+        jc.read_weights(f"{out}#0")
+
+
 def weights_file(weights, **more):
     return json.dumps({"version": 1, "weights": weights, **more})
 
@@ -104,13 +147,15 @@ def weights_file(weights, **more):
         (weights_file([{"w": 1}], evaluation="mine"), "its evaluation is 'mine'"),
         (weights_file([{"men": 1}], version=2), "its version is 2"),
         ('{"version": 1, "weights": {"men": 1, "men": 2}}', "'men' is given twice"),
+        (weights_file([{"men": 10**200}]), "men must hold finite numbers"),
+        pytest.param(f'{{"version": {"9" * 5000}}}', "over 300 digits", id="a huge integer"),
         ('{"men": 1}', "a weights file looks like"),
         ("men,kings\n1,2", "not JSON"),
     ],
 )
 def test_a_bad_weights_file_is_refused_by_name(text, cause, tmp_path):
     (path := tmp_path / "w.json").write_text(text)
-    with pytest.raises(jc.InputError, match=f"w.json: .*{cause}"):
+    with pytest.raises(jc.InputError, match=f"w.json.*{cause}"):
         jc.read_weights(path)
 
 

@@ -131,10 +131,42 @@ def test_on_the_complete_graph_only_the_piece_values_move():
     np.testing.assert_array_equal(result.piece_values["king"], kings[-1] + subgraph[-1])
 
 
-def test_a_diverging_run_stops_and_leaves_no_checkpoint_of_it(tmp_path):
-    with pytest.raises(jc.DivergedError, match=r"learner 1 diverged by game \d.* lower the step"):
-        jc.learn("random:20", games=9, learners=2, step_size=[0.05, 1e9], checkpoint=tmp_path / "c")
+def test_a_run_in_which_all_diverge_stops_and_leaves_no_checkpoint_of_it(tmp_path):
+    with pytest.raises(jc.DivergedError, match=r"learner 0 diverged by game 9.* 1 more: lower"):
+        jc.learn("random:20", games=9, learners=2, step_size=1e9, checkpoint=tmp_path / "c")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "method", [{"games": 260}, {"method": "batch", "games": 400, "batch_games": 200}], ids=str
+)
+def test_a_diverging_learner_leaves_the_others_as_they_were(method, tmp_path):
+    settings = {"depth": 1, "learners": 3, **method}
+    healthy = jc.learn("random:20", step_size=0.05, **settings)
+    settings |= {"step_size": [0.05, 1e9, 0.05], "checkpoint": tmp_path / "c"}
+    for _ in "the run", "its checkpoint":
+        with pytest.warns(UserWarning, match="learner 1 diverged by game 2"):
+            result = jc.learn("random:20", **settings)
+        assert result.weights == [healthy.weights[0], None, healthy.weights[2]]
+    np.testing.assert_array_equal(weights_of(result, 2), weights_of(healthy, 2))
+    assert result.evaluation().params["men"] == pytest.approx(healthy.params["men"][::2].mean())
+    with pytest.raises(jc.DivergedError, match="learner 1 diverged"):
+        result.evaluation(1)
+
+
+def test_a_checkpoint_knows_a_users_functions_by_what_they_compute(tmp_path):
+    def learn(rate, scale):
+        def royals(position):
+            return scale * piece_count(position.us & position.kings)
+
+        settings = {"optimizer": optax.sgd(rate), "advisors": {"royals": royals}}
+        return jc.learn("random:20", games=2, depth=1, checkpoint=tmp_path / "c", **settings)
+
+    assert learn(0.1, 1).weights == learn(0.1, 1).weights
+    with pytest.raises(jc.InputError, match="whose optimizer computed something else"):
+        learn(0.2, 1)
+    with pytest.raises(jc.InputError, match="whose evaluation computed something else"):
+        learn(0.1, 2)
 
 
 def test_a_run_that_is_stopped_resumes_to_the_same_result(tmp_path):
