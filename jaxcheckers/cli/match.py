@@ -56,6 +56,9 @@ def _for_a_person(result: MatchResult) -> str:
         "Endings": shares({name: n for name, n in result.endings.items() if n}),
         "Mean length": f"{result.plies / result.games:.1f} plies",
     }
+    for letter in "ab":
+        if ignored := result.settings.get(f"ignored_{letter}"):
+            rows[f"Ignored in {letter.upper()}"] = ", ".join(ignored)
     for name in EVENTS:
         if any((counts := getattr(result, name)).values()):
             rows[name.replace("_", " ").capitalize()] = (

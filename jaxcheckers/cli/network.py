@@ -33,15 +33,20 @@ def command(
         draw_network(graph, picture, overwrite=overwrite)
     if out is not None:
         write_network(graph, out, overwrite=overwrite)
-    print(json.dumps(measures.as_dict()) if as_json else _for_a_person(measures))
+    print(
+        json.dumps(measures.as_dict() | {"ignored": graph.ignored})
+        if as_json
+        else _for_a_person(measures, graph.ignored)
+    )
 
 
-def _for_a_person(measures: Measures) -> str:
+def _for_a_person(measures: Measures, ignored: tuple[str, ...]) -> str:
     own = measures.vertices[: len(measures.vertices) - measures.added_vertices]
     rows = {
         "Network": measures.name,
         "Vertices": f"{len(own)}{filled_up(measures.added_vertices)}",
         "Links": measures.links,
+        **({"Ignored": ", ".join(ignored)} if ignored else {}),
         "Components": measures.components,
         "Largest component": f"{measures.largest_component}, of diameter {measures.diameter}",
         "Efficiency": f"{measures.efficiency:.4f}",

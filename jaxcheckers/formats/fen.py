@@ -4,17 +4,21 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from jaxcheckers.game.board import COLOURS
+from jaxcheckers.game.board import COLOURS, SQUARES, coordinates
 from jaxcheckers.game.diagram import CROWNING_SQUARES, Diagram, SideDiagram, as_diagram
 from jaxcheckers.game.state import State
 from jaxcheckers.game.variants import BASE_GAME, Variant
 from jaxcheckers.networks.graph import VERTICES
 from jaxcheckers.support.errors import InputError, shown
 
-_FEN = re.compile(r"([BW]):([BW])([^:]*):([BW])([^:]*?)(?::H[0-9]+)?(?::F[0-9]+)?\.?")
+_FEN = re.compile(r"([BW])((?::[BW][^:]*?)+)(?::H[0-9]+)?(?::F[0-9]+)?\.?")
 _PIECES = re.compile(r"(K?)([0-9]{1,4})(?:-([0-9]{1,4}))?")
+_LETTERED = {
+    f"{'hgfedcba'[column]}{8 - row}": square
+    for square, (row, column) in zip(SQUARES, map(coordinates, SQUARES), strict=True)
+}
 
-_Pieces = tuple[dict[int, int], dict[int, int]]  # Men and kings, as an `SideDiagram` has them.
+_Pieces = tuple[dict[int, int], dict[int, int]]  # Men and kings, as a `SideDiagram` has them.
 
 
 def read_fen(text: str, variant: Variant = BASE_GAME) -> Diagram:
@@ -22,9 +26,16 @@ def read_fen(text: str, variant: Variant = BASE_GAME) -> Diagram:
     return _diagram(*_parse(text), variant)
 
 
-def read_loose_fen(text: str) -> tuple[Diagram, list[str]]:
-    """Like `read_fen`, but a man on its crowning row is read as a king, with a note of it."""
+def read_loose_fen(text: str, *, turned: bool = False) -> tuple[Diagram, list[str]]:
+    """Like `read_fen`, but a man on its crowning row is read as a king, with a note of it.
+
+    If the board is `turned`, the FEN calls the side that moves first White, and numbers the squares
+    from the other end.
+    """
     (sides, turn), notes = _parse(text), []
+    if turned:
+        turn = COLOURS[turn == "black"]
+        sides = [(_turned(men), _turned(kings)) for men, kings in reversed(sides)]
     for colour, (men, kings), far_row in zip(COLOURS, sides, CROWNING_SQUARES, strict=True):
         for square in sorted(men.keys() & far_row):
             kings[square] = men.pop(square)
@@ -48,6 +59,23 @@ def is_fen(text: str) -> bool:
     return re.match(r"[BW]:[BW]", _bare(text[:99])) is not None
 
 
+def numbered(text: str, *, turned: bool = False) -> str:
+    """A move or a FEN with numbers for squares such as e3. White sits on the first rank.
+
+    If the board is `turned`, Black does. A light square is left as it is.
+    """
+
+    def number(name: re.Match[str]) -> str:
+        square = _LETTERED.get(name[0].lower())
+        return name[0] if square is None else str(len(SQUARES) + 1 - square if turned else square)
+
+    return re.sub("[a-hA-H][1-8]", number, text)
+
+
+def _turned(pieces: dict[int, int]) -> dict[int, int]:
+    return {len(SQUARES) + 1 - square: vertex for square, vertex in pieces.items()}
+
+
 def _bare(text: str) -> str:
     """Without spaces, quotes or a PDN tag round it, and with Red called Black."""
     text = "".join(text.upper().split()).removeprefix("[FEN").removesuffix("]")
@@ -60,11 +88,13 @@ def _diagram(sides: list[_Pieces], turn: str, variant: Variant = BASE_GAME) -> D
 
 
 def _parse(text: str) -> tuple[list[_Pieces], str]:
-    parts = _FEN.fullmatch(_bare(text))
-    if not parts or parts[2] == parts[4]:
+    """A side's pieces may be listed in several sections, or in none if it has none."""
+    parts = isinstance(text, str) and _FEN.fullmatch(_bare(text))
+    if not parts:
         raise InputError(f"{shown(text)} is not a FEN: write it like B:W21,22,K23:B1,2,K3")
-    lists = {parts[2]: parts[3], parts[4]: parts[5]}
-    sides = [_pieces(colour, lists[colour[0].upper()]) for colour in COLOURS]
+    sections = parts[2].split(":")[1:]
+    lists = {letter: [x[1:] for x in sections if x[0] == letter] for letter in "BW"}
+    sides = [_pieces(colour, ",".join(lists[colour[0].upper()])) for colour in COLOURS]
     return sides, "black" if parts[1] == "B" else "white"
 
 
@@ -72,7 +102,7 @@ def _pieces(colour: str, text: str) -> _Pieces:
     men: dict[int, int] = {}
     kings: dict[int, int] = {}
     for item in filter(None, text.split(",")):
-        piece = _PIECES.fullmatch(item)
+        piece = _PIECES.fullmatch(numbered(item))
         if not piece or not 1 <= int(piece[2]) <= int(piece[3] or piece[2]) <= 32:
             raise InputError(f"{shown(item)} in the FEN is no square: use 1 to 32, K5 or 1-4")
         for square in range(int(piece[2]), int(piece[3] or piece[2]) + 1):

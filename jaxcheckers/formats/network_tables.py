@@ -1,289 +1,306 @@
-"""Edge lists and adjacency matrices, as NetworkX, Gephi, a spreadsheet or a person saves them."""
+"""A plain table as a network: a matrix or an edge list, by the rules in docs/networks.md."""
 
-import csv
-import itertools
 import re
-import shlex
 import unicodedata
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from jaxcheckers.networks.labelled import Labelled, as_label, from_links, from_matrix
+from jaxcheckers.formats import table_rows
+from jaxcheckers.formats.table_matrix import MAX_BARE_COLUMNS, MAX_TITLE_ROWS, read_matrix
+from jaxcheckers.formats.table_rows import COMMENT, MARK, Row
+from jaxcheckers.networks.labelled import Labelled, as_label, as_number, from_links, weight_title
 from jaxcheckers.support.errors import InputError, shown
 
-_NOUN = "(?:node|vertex|end|endpoint|name|id|label|person|actor|site|station|unit)"
-_SOURCE = re.compile(rf"{_NOUN}?(source|src|from|start|origin|sender){_NOUN}?|{_NOUN}[1aiu]|v1|u|i")
-_TARGET = re.compile(
-    rf"{_NOUN}?(target|tgt|dst|to|end|dest|destination|receiver){_NOUN}?|{_NOUN}[2bjv]|v2|v|j"
+# What a user may put before a file's name, with a colon, to say how its table is to be read.
+READINGS = ("edges", "edges+header", "matrix", "adjlist")
+
+_NOUN = "(?:node|vertex|end|endpoint|name|id|label|person|actor|site|station|unit|var)"
+_SOURCE = re.compile(
+    rf"{_NOUN}?(source|src|from|start|origin|sender){_NOUN}{{0,2}}|{_NOUN}[1aiu]|[vx]1|u|i"
 )
-_MISSING = re.compile(r"#N/A|#[A-Z/0]+[!?]|NaN|nan|inf|NULL|null|[nN]/[aA]")
-_COMMENT = re.compile(rf"""(?!{_MISSING.pattern})["']?(#|%|//|```)|sep=.$""")
-_ATTRIBUTES = re.compile(r"""[\s,;|]"?\{.*\}"?$""")  # NetworkX ends each link with a dictionary.
-_PAIR = re.compile(r"\((?P<ends>[^()]*?,[^()]*?)(, \{.*\})?\),?")  # As Python prints a link.
-_REMARK = re.compile(r"""\s(#(?!\d|\s+\d+\s*([,;|"\t]|$))|(//|%)\s)""")
-_MAX_TITLE_ROWS = 30
-_MAX_LINE = 1000
-_ADD_A_HEADER = "put the line source,target above the links, and commas between names"
+_TARGET = re.compile(
+    rf"{_NOUN}?(target|tgt|dst|to|end|dest|destination|receiver){_NOUN}{{0,2}}|{_NOUN}[2bjv]|[vx]2|v|j"
+)
+_MISSING = re.compile(r"#N/A|#[A-Z/0]+[!?]|<?NA>?|NaN|nan|inf|NULL|null|[nN]/[aA]")
+_SAY_WHICH = "put edges: before the file's name if it is a link, or edges+header: if it is not"
 
 
-class Row(NamedTuple):
-    """A line that holds something."""
-
-    line: int
-    cells: list[str]
-    is_link: bool  # Whether its form leaves no doubt of that.
-
-    @property
-    def filled(self) -> list[str]:
-        """The cells that are not empty."""
-        return [cell for cell in self.cells if cell]
-
-    def cell(self, column: int) -> str:
-        """A cell, which is empty past the end of the line."""
-        return self.cells[column] if column < len(self.cells) else ""
-
-    def refuse(self, problem: str) -> InputError:
-        """The error for this line."""
-        return InputError(f"line {self.line}, {shown(' '.join(self.filled), 40)}, {problem}")
+def read(text: str, reading: str | None = None) -> Labelled:
+    """The graph of a table in text."""
+    return _from_rows(table_rows.from_text(text), reading)
 
 
-def read(text: str) -> Labelled:
-    """The graph of an edge list or an adjacency matrix."""
-    rows = _rows(text)
-    for number, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        if (ends := _named_columns(row)) and not _is_in_use(row, ends, rows):
-            return _from_edge_list(_below_header(rows, number, ends), ends, row)
-    if rows and all(len(row.filled) == 1 for row in rows):
-        raise rows[-1].refuse("is no link: write two names on each line, with a comma between")
-    return _as_matrix(rows) or _from_edge_list(_without_title(rows), (0, 1))
+def read_sheets(sheets: Mapping[str, Sequence[Any]], reading: str | None = None) -> Labelled:
+    """The graph of the one sheet that has a header for links, or else a matrix, or else a table."""
+    tables = {name: rows for name, x in sheets.items() if (rows := table_rows.from_cells(x))}
+    for test in _header_of, read_matrix, lambda rows: any(len(row.filled) > 1 for row in rows):
+        if len(tables) > 1 and len(fitting := [x for x in tables if test(tables[x])]) > 1:
+            raise InputError(f"the sheets {shown(fitting)} each hold a table: keep or export one")
+        if len(tables) > 1 and fitting:
+            others = (f"the sheet {shown(name)}" for name in tables if name not in fitting)
+            return _from_rows(tables[fitting[0]], reading).ignoring(*others)
+    return _from_rows(next(iter(tables.values()), []), reading)
 
 
-def read_adjacency_list(text: str) -> Labelled:
-    """The graph in which each line lists a vertex and then its neighbours."""
-    lists = [row.filled for row in _rows(text)]
-    links = ((first, other) for first, *others in lists for other in others)
-    return from_links(dict.fromkeys(as_label(first) for first, *_ in lists), links)
+def _from_rows(rows: list[Row], reading: str | None) -> Labelled:
+    if reading == "adjlist" or not rows:
+        lists = [row.filled for row in rows if not MARK.match(row.text)]
+        links = ((first, other, None) for first, *others in lists for other in others)
+        return from_links({as_label(first) for first, *_ in lists}, links)
+
+    header = None if reading in ("edges", "matrix") else _header_of(rows)
+    if reading in (None, "matrix"):
+        by_r = header and header.filled[0] in ("V1", "X1")  # R heads a matrix's columns so too.
+        if graph := read_matrix(rows, sure=bool(reading), has_header=bool(header and not by_r)):
+            return graph
+    if reading == "matrix":
+        raise InputError("it is no square matrix: it needs a row and a column for each vertex")
+    if header and not reading and _is_link(header, rows):
+        header = None
+    if header is None and reading != "edges":
+        header = _unknown_header(rows, sure=bool(reading))
+    return (
+        _with_header(rows, header, sure=bool(reading))
+        if header
+        else _bare(rows, sure=bool(reading))
+    )
 
 
-def _rows(text: str) -> list[Row]:
-    """Splits the lines at whichever of the usual separators they share, or else at spaces."""
-    every = {n: _unwrapped(line.strip(" ")) for n, line in enumerate(text.split("\n"), 1)}
-    lines = {n: line for n, line in every.items() if not _COMMENT.match(line.strip())}
-    for n, line in lines.items():
-        if len(line) > _MAX_LINE:
-            raise InputError(f"line {n} is over {_MAX_LINE:,} characters: keep at most 12 vertices")
-    bare = {n: _ATTRIBUTES.sub("", _without_remark(line)) for n, line in lines.items()}
-    bare = {n: line for n, line in bare.items() if line.strip('\t;,|" ')}
-
-    def split(separator: str) -> list[Row]:
-        return [
-            Row(n, _cells(line, separator), bool(_ATTRIBUTES.search(lines[n])))
-            for n, line in bare.items()
-        ]
-
-    def with_two_cells(rows: list[Row]) -> int:
-        return sum(len(row.cells) > 1 for row in rows)
-
-    rows = max(map(split, "\t;,|"), key=with_two_cells)
-    if 2 * with_two_cells(rows) < len(rows) and not any(map(_named_columns, rows)):
-        rows = max(rows, split(" "), key=with_two_cells)
-    _check_comments({n: line for n, line in every.items() if n not in lines}, rows)
-    rows = [row for row in rows if row.filled]
-    for row in rows:
-        if bare[row.line].count('"') % 2 and len(rows[0].cells) > 1:
-            raise row.refuse("has a quote that is not closed: keep each link on one line")
-    wide = [row for row in rows if len(row.filled) > 1]
-    margin = min((row.cells.index(row.filled[0]) for row in wide), default=0)
-    return [row._replace(cells=row.cells[margin:]) for row in rows if any(row.cells[margin:])]
-
-
-def _unwrapped(line: str) -> str:
-    """The line, with `(0, 1)` or `('a', 'b', {})` written as a row of a CSV file."""
-    pair = len(line) <= _MAX_LINE and _PAIR.fullmatch(line.strip())
-    return re.sub(r"(^|(?<=, ))'|'($|(?=,))", '"', pair["ends"]) if pair else line
-
-
-def _check_comments(comments: dict[int, str], rows: list[Row]) -> None:
-    """Refuses to skip a line that begins with a vertex's name, such as `#1`."""
-    names = {cell for row in rows if len(row.filled) > 1 for cell in row.filled}
-    for n, line in comments.items():
-        first = re.split(r"[\s,;|]", line.strip())[0].strip("\"'")
-        if first in names and re.search(r"\w", first):
-            problem = "could be a comment or a link: rename the vertex, or remove the comment"
-            raise Row(n, [line], False).refuse(problem)
-
-
-def _without_remark(line: str) -> str:
-    """Drops a comment at the end of a line. A `#` with a number is part of a name."""
-    remark = _REMARK.search(line)
-    link = line[: remark.start()] if remark else line
-    return link if len(re.split(r"[\s,;|]+", link.strip())) > 1 else line
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        try:
-            return shlex.split(line) if '"' in line else line.split()
-        except ValueError:
-            return line.split()
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        return [line]
-    return [cell.strip() for cell in cells]
-
-
-def _named_columns(row: Row) -> tuple[int, int] | None:
-    """The columns of a link's two ends, if the row is a header."""
-    names = [re.sub(r"[\W_]", "", cell.lower()) for cell in row.cells]
+def _ends(header: Row) -> tuple[int, int] | None:
+    """The columns of a link's two ends, if the row names them."""
+    titles = [re.sub(r"[\W_]", "", cell.lower()) for cell in header.cells]
     sources, targets = (
-        [n for n, name in enumerate(names) if pattern.fullmatch(name)]
+        [n for n, title in enumerate(titles) if pattern.fullmatch(title)]
         for pattern in (_SOURCE, _TARGET)
     )
     if len(sources) > 1 and len(targets) > 1:  # Such as source, source name, target, target name.
-        sources.sort(key=lambda n: len(names[n]))
-        targets.sort(key=lambda n: len(names[n]))
-    return (sources[0], targets[0]) if sources and targets and not row.is_link else None
+        sources, targets = (
+            sorted(x, key=lambda n: _vagueness(titles[n])) for x in (sources, targets)
+        )
+    return (sources[0], targets[0]) if sources and targets and header.weight is None else None
 
 
-def _is_in_use(header: Row, ends: tuple[int, int], rows: list[Row]) -> bool:
-    """Whether what looks like a header names vertices, as `node1,node2` can."""
-    names = {header.cells[n] for n in ends}
-    return any(names & set(row.cells) for row in rows if row.filled != header.filled)
+def _vagueness(title: str) -> tuple[bool, int]:
+    return title in ("start", "end"), len(title)  # Beside other titles, these two are times.
 
 
-def _below_header(rows: list[Row], number: int, ends: tuple[int, int]) -> list[Row]:
-    body = [row for row in rows[number:] if row.filled != rows[number].filled]
-    names = {row.cell(n) for row in body for n in ends}
-    for row in rows[:number]:
-        if len(row.filled) > 1 and row.filled[0] in names:
-            raise row.refuse("stands above the header: move the header to the top")
-    return body
+def _header_of(rows: list[Row]) -> Row | None:
+    return next((x for x in rows[:MAX_TITLE_ROWS] if _ends(x) and not COMMENT.match(x.text)), None)
 
 
-def _number(cell: str) -> float | None:
-    try:
-        return float({"true": "1", "false": "0"}.get(cell.lower(), cell.replace(",", ".")))
-    except ValueError:
-        return None
-
-
-def _all_numbers(cells: list[str]) -> bool:
-    return all(_number(cell) is not None for cell in cells if cell)
-
-
-def _as_matrix(rows: list[Row]) -> Labelled | None:
-    """The graph, if the rows are a square of numbers with or without names along its sides."""
-    if any(row.is_link for row in rows):
-        return None
-    wide = [n for n, row in enumerate(rows) if len(row.filled) > 1]
-    for first in wide[:_MAX_TITLE_ROWS]:  # What stands above it is a title.
-        if graph := _from_square(rows[first:]) or _from_square(rows[first : wide[-1] + 1]):
-            return graph
-        if _all_numbers(rows[first].cells[1:]):
-            break
-    return None
-
-
-def _from_square(rows: list[Row]) -> Labelled | None:
-    def entries(body: list[Row], skipped: int) -> list[list[float]] | None:
-        size = len(body)
-        cells = [row.cells[skipped:] for row in body]
-        fits = all(len(row) >= size and not any(row[size:]) and _all_numbers(row) for row in cells)
-        if size < 2 or not fits or not any(row[size - 1] for row in cells):
-            return None
-        matrix = [[_number(cell) or 0 for cell in row[:size]] for row in cells]
-        # A few weighted links can be square too, but they are not all zeros and ones.
-        return matrix if size > 3 or set(itertools.chain(*matrix)) <= {0, 1} else None
-
-    top, *body = rows
-    across, down = top.filled[-len(body) :], [row.cells[0] for row in body]
-    same_names = sorted(map(str, map(as_label, across))) == sorted(map(str, map(as_label, down)))
-    if same_names and len(set(down)) == len(body) and (matrix := entries(body, 1)):
-        by_name = dict(zip(map(as_label, down), matrix, strict=True))
-        return from_matrix([by_name[as_label(name)] for name in across], across)
-    if len(set(top.filled)) == len(top.filled) == len(body) > 2 and (matrix := entries(body, 0)):
-        return from_matrix(matrix, across)
-    if matrix := entries(rows, 0):
-        return from_matrix(matrix)
-    names = [row.cells[0] for row in rows]
-    if len(set(names)) == len(rows) > 2 and (matrix := entries(rows, 1)):
-        return from_matrix(matrix, names)
-    return None
-
-
-def _without_title(rows: list[Row]) -> list[Row]:
-    """The links of a list that has no known header. Doubt about its first line is an error."""
-    linked = {cell for row in rows if len(row.filled) > 1 for cell in row.filled[:2]}
-
-    def is_title(row: Row) -> bool:
-        return len(row.filled) == 1 and row.cell(1) not in linked
-
-    rows = list(itertools.dropwhile(is_title, rows))
-    numeric = [_all_numbers(row.cells[:2]) for row in rows]
-    if True in numeric and all(numeric[(first := numeric.index(True)) :]):
-        used = {cell for row in rows[first:] for cell in row.cells[:2]}
-        few = first <= len(rows) / 2 and sum(len(row.filled) == 2 for row in rows[:first]) < 2
-        if few and not any(used & set(row.cells[:2]) for row in rows[:first]):
-            return rows[first:]
-    others = {cell for row in rows[1:] for cell in row.cells[:2]}
-    if others and not rows[0].is_link:
-        ends, shapes = rows[0].cells[:2], set(map(_shape, others))
-        apart = others.isdisjoint(ends) and not shapes.issuperset(map(_shape, ends))
-        if apart or (all(numeric[1:]) and not numeric[0]):
-            raise rows[0].refuse(f"could be a link, a header or a title: {_ADD_A_HEADER}")
-    return rows
-
-
-def _shape(name: str) -> str:
-    """What names from one series, such as n1 and n2 or A and B, have in common."""
+def _series(name: str) -> str:
+    """What names such as n1 and n2, or A and B, have in common."""
     return re.sub(r"\d+|\b\w\b", "#", name)
 
 
-def _from_edge_list(rows: list[Row], ends: tuple[int, int], header: Row | None = None) -> Labelled:
-    """A row with one name is a vertex. It need not be listed unless it has no link."""
-    named = [(row, [name for name in map(row.cell, ends) if name]) for row in rows]
-    links = [names for _, names in named if len(names) == 2]
-    linked = set(itertools.chain(*links))
-    _check_columns([row for row, names in named if len(names) == 2], header)
-    _check_spellings(linked)
-
-    vertices = dict.fromkeys(as_label(name) for link in links for name in link)
-    for row, names in named:
-        if any(map(_MISSING.fullmatch, names)) or (names and not row.cell(ends[0])):
-            raise row.refuse("lacks one end of its link: fill it in, or remove the line")
-        if len(names) == 1:
-            if len(linked.intersection(re.split(r"[\s,;|>-]+", names[0]))) > 1:
-                raise row.refuse("is not split like the other lines: use one separator throughout")
-            vertices[as_label(names[0])] = None
-    return from_links(vertices, links)
+def _is_link(header: Row, rows: list[Row]) -> bool:
+    """Whether what looks like a header is a link, as `node1,node2` is above `node2,node3`."""
+    if len(header.filled) > 2 and as_number(header.filled[2]) is None:
+        return False
+    titles = header.filled[:2]
+    names = {cell for row in rows if row.cells != header.cells for cell in row.cells[:2]}
+    in_use = not names.isdisjoint(titles)
+    in_series = set(map(_series, titles)) <= {_series(x) for x in names if as_number(x) is None}
+    is_first = all(len(row.filled) < 2 for row in rows[: rows.index(header)])
+    if in_use and (not is_first or (in_series and "#" in _series(titles[0]))):
+        return True
+    if in_use or in_series:
+        raise header.refuse(f"could be a link or a header: {_SAY_WHICH}")
+    return False
 
 
-def _check_spellings(names: set[str]) -> None:
-    """Refuses two names that are probably one, typed in two ways."""
-    seen: dict[str, str] = {}
-    for name in sorted(str(as_label(name)) for name in names):
-        plain = unicodedata.normalize("NFKC", name).rstrip(".")
-        if (other := seen.setdefault(plain.casefold() if plain[1:] else plain, name)) != name:
-            raise InputError(
-                f"{shown(other)} and {shown(name)} are nearly the same name: spell them alike, or"
-                " rename one"
+def _unknown_header(rows: list[Row], *, sure: bool) -> Row | None:
+    """The first line, if it is a header in other words. Doubt about that is an error."""
+    wide = [row for row in rows if len(row.filled) > 1 and not MARK.match(row.text)]
+    if not wide or sure:
+        return wide[0] if wide else None
+    first, *others = wide
+    if not others or first.weight is not None:
+        return None
+    if first.cells in (["", "0", "1"], ["", "0", "1", "2"]):  # pandas, for unnamed columns.
+        return first
+    names = {cell for row in others for cell in row.cells[:2]}
+    words = [as_number(cell) is None for cell in first.cells[:2]]
+    above_numbers = any(words) and all(as_number(name) is not None for name in names)
+    apart = names.isdisjoint(first.cells[:2])
+    if apart and weight_title(first.cells[2:3]):
+        return first
+    if above_numbers and all(words) and len(others[0].cells) == 2:
+        return first
+    if above_numbers or (
+        apart and not set(map(_series, first.cells[:2])) <= set(map(_series, names))
+    ):
+        raise first.refuse(f"could be a link, a header or a title: {_SAY_WHICH}")
+    return None
+
+
+def _with_header(rows: list[Row], header: Row, *, sure: bool) -> Labelled:
+    """An edge list below its header."""
+    above = [row for row in rows[: rows.index(header)] if not MARK.match(row.text)]
+    body = [row for row in rows if row.line > header.line and row.cells != header.cells]
+    if _has_row_numbers(header, body):
+        header = header._replace(cells=["", *header.cells])
+    first = int(not header.cells[0])
+    ends = _ends(header) or (first, first + 1)
+    body = _without_comments(body, len(header.cells), headed=True, sure=sure)
+    for row in body:
+        if any(row.cells[len(header.cells) :]):
+            raise row.refuse("has more cells than the header: give each column a title")
+    names = {row.cell(n) for row in body for n in ends} if above else set()
+    for row in above:
+        if len(row.filled) > 1 and row.filled[0] in names:
+            raise row.refuse("stands above the header: move the header to the top")
+
+    unnamed = header.cell(ends[1] + 1) in ("V3", "X3", "2")
+    title = header.cell(ends[1] + 1) if unnamed else weight_title(header.cells)
+    weight = header.cells.index(title) if title else None
+    unused = [x for n, x in enumerate(header.cells) if x and n not in (*ends, weight)]
+    return _from_links(body, ends, weight, sure=sure).ignoring(
+        *(f"line {row.line}" for row in above + [header] * (not _ends(header))),
+        *(f"the column {shown(title)}" for title in unused if _ends(header)),
+    )
+
+
+def _has_row_numbers(header: Row, body: list[Row]) -> bool:
+    """Whether each row begins with its number, which has no title, as R's write.table has it."""
+    numbers = {row.cells[0] for row in body if len(row.cells) == len(header.cells) + 1}
+    is_numbered = len(numbers) == len(body) and all(map(str.isdecimal, numbers))
+    # Without quotes or names, the numbers could be the first ends of weighted links.
+    return is_numbered and any(row.text[0] == '"' or _are_words(row.cells[1:3]) for row in body)
+
+
+def _are_words(cells: list[str]) -> bool:
+    return all(as_number(cell) is None for cell in cells)
+
+
+def _bare(rows: list[Row], *, sure: bool) -> Labelled:
+    """An edge list with no header. All that may follow a link's ends is a weight and a time."""
+    widths = Counter(len(row.cells) for row in rows if not MARK.match(row.text))
+    width = max(widths.keys() - {1}, key=widths.__getitem__, default=2)
+    rows = _without_comments(rows, width, headed=False, sure=sure)
+    links = [row for row in rows if any(row.cells[1:]) and row.cells[0]]
+    if rows and not links and all(row.cells[0] for row in rows):
+        raise rows[-1].refuse("is no link: write two names on each line, with a comma between")
+    titles = [] if sure or not links else [x for x in rows[: rows.index(links[0])] if x.cells[0]]
+    if titles:
+        names = {cell for row in links for cell in row.cells[:2]}
+        titles = [row for row in titles if row.cells[0] not in names]
+        for row in titles:
+            if _series(row.cells[0]) in map(_series, names):
+                raise row.refuse(
+                    "could be a title or a vertex: remove it, or put edges: before the file's name"
+                )
+    if not sure:
+        _check_columns(links)
+    body = [row for row in rows if row not in titles] if titles else rows
+    graph = _from_links(body, (0, 1), 2, sure=sure)
+    return graph.ignoring(
+        *(f"line {row.line}" for row in titles), *["the columns after the third"] * (width > 3)
+    )
+
+
+def _check_columns(links: list[Row]) -> None:
+    """Refuses rows that hold more than links, and may list a vertex's neighbours."""
+    firsts = [row.cells[0] for row in links]
+    extras = [row.filled[2:] for row in links if len(row.cells) > 2]
+    lists_neighbours = (
+        bool(extras)
+        and len(extras[0]) > 1
+        and len(set(firsts)) == len(firsts)
+        and set(firsts).issuperset(cell for cells in extras for cell in cells)
+    )
+    fewest = min(map(len, extras)) if len(extras) == len(links) > 0 else 0
+    for row in links if extras else []:
+        extra = row.filled[2:]
+        numeric = all(re.match(r"[-+.]?\d", cell) or as_number(cell) is not None for cell in extra)
+        too_many = len(extra) > min(fewest, MAX_BARE_COLUMNS - 2) or row.weight is not None
+        if extra and (too_many or lists_neighbours or not numeric):
+            raise row.refuse(
+                "has more cells than a link, and is no row of a square matrix: put edges: before"
+                " the file's name to use its first two columns, or adjlist: if it lists neighbours"
             )
 
 
-def _check_columns(links: list[Row], header: Row | None) -> None:
-    """Without a header, all that may follow a link's ends is a weight, and then on every line."""
-    if header:
-        titles = [cell.lower() for cell in header.cells]
-    else:
-        weighted = all(_number(row.cell(2)) is not None and not row.is_link for row in links)
-        titles = ["source", "target", "weight"][: 2 + weighted]
-    for row in links:
-        if any(row.cells[len(titles) :]):
-            kind = "the header" if header else "a link, and is no row of a square matrix"
-            other = "" if header else ", or end an adjacency list's name in .adjlist"
-            raise row.refuse(f"has more cells than {kind}: {_ADD_A_HEADER}{other}")
-        if "weight" in titles and _number(row.cell(titles.index("weight"))) == 0:
-            raise row.refuse(
-                "has weight 0: remove it, since every line counts as a link. A matrix holds only 0"
-                " and 1"
+def _without_comments(rows: list[Row], width: int, *, headed: bool, sure: bool) -> list[Row]:
+    """A line that begins with `#`, `%` or `//` is a comment, unless it fills the columns."""
+    marked = [
+        row for row in rows if MARK.match(row.cells[0]) or row.text.startswith(("```", "sep="))
+    ]
+    if not marked:
+        return rows
+    uses = Counter(cell for row in rows if not COMMENT.match(row.text) for cell in row.cells[:2])
+
+    def is_comment(row: Row) -> bool:
+        fills = len(row.cells) == width and row.cell(1) and re.search(r"\w", row.cells[0])
+        if not fills or row.text.startswith(("```", "sep=")):
+            return (
+                row.cells[0] not in uses or uses[row.cells[0]] < 2 or bool(COMMENT.match(row.text))
+            )
+        if COMMENT.match(row.text):
+            is_doubtful = uses[row.cells[0]] > 0 or (headed and uses[row.cells[1]] > 0)
+            if sure or not is_doubtful:
+                return not uses[row.cells[0]]
+        elif headed or sure or row.text.startswith('"'):
+            return False
+        elif not re.match(r".\d", row.text) and all(uses[cell] == 1 for cell in row.cells[:2]):
+            return True
+        prefix = "edges+header:" if headed else "edges:"
+        kind = "a comment" if COMMENT.match(row.text) and not uses[row.cells[0]] else "a link"
+        raise row.refuse(
+            f"could be a comment or a link: put {prefix} before the file's name to read it"
+            f" as {kind}"
+        )
+
+    comments = {row.line for row in marked if is_comment(row)}
+    return [row for row in rows if row.line not in comments]
+
+
+def _from_links(
+    rows: list[Row], ends: tuple[int, int], weight: int | None, *, sure: bool
+) -> Labelled:
+    """A row with one name is a vertex. It need not be listed unless it has no link."""
+    links, alone = [], []
+    for row in rows:
+        source, target = row.cell(ends[0]), row.cell(ends[1])
+        given = row.weight or (None if weight is None else row.cell(weight)) or None
+        if source and target:
+            links.append((source, target, given))
+        elif target or (source and (as_number(given or "") or source.lower() == "total")):
+            raise row.refuse("lacks one end of its link: fill it in, or remove the line")
+        elif source:
+            alone.append(row)
+    linked = {name for link in links for name in link[:2]}
+    names = linked | {row.cell(ends[0]) for row in alone}
+
+    missing = set(filter(_MISSING.fullmatch, names))
+    for row in rows if missing else []:
+        for name in missing & {row.cell(n) for n in ends}:
+            if name.startswith("#") or f'"{name}"' not in row.text:
+                raise row.refuse(
+                    f"lacks one end of its link: leave the cell empty, or quote {name} if it is a"
+                    " name"
+                )
+    for row in alone:
+        if (
+            len(linked.intersection(re.split(r"[\s,;|>-]+", row.cell(ends[0])))) > 1
+            and row.cell(ends[0]) not in linked
+        ):
+            raise row.refuse("is not split like the other lines: use one separator throughout")
+    if not sure:
+        _check_spellings(names)
+    distinct = dict.fromkeys(links)
+    graph = from_links(set(map(as_label, names)), distinct)
+    return graph.ignoring("repeated links") if len(distinct) < len(links) else graph
+
+
+def _check_spellings(names: Iterable[str]) -> None:
+    """Refuses two names that are probably one, typed in two ways."""
+    seen: dict[str, str] = {}
+    for name in sorted(str(as_label(name)) for name in names):
+        plain = re.sub(r"^#(?!\d)|\.$", "", unicodedata.normalize("NFKC", name))
+        if (other := seen.setdefault(plain.casefold() if plain[1:] else plain, name)) != name:
+            raise InputError(
+                f"{shown(other)} and {shown(name)} are nearly the same name: spell them alike, or"
+                " put edges: or edges+header: before the file's name if they differ"
             )

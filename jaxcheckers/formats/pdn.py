@@ -7,14 +7,21 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from jaxcheckers.formats.fen import numbered
 from jaxcheckers.formats.pdn_syntax import RESULTS, Entry, entries
-from jaxcheckers.formats.pdn_tags import OWN_TAGS, OtherGameError, read_set_up, set_up_tags
+from jaxcheckers.formats.pdn_tags import (
+    ENGLISH_DRAUGHTS,
+    OWN_TAGS,
+    OtherGameError,
+    read_set_up,
+    set_up_tags,
+)
 from jaxcheckers.formats.validation import Replayed, replay_all
 from jaxcheckers.game.board import SQUARES
 from jaxcheckers.game.notation import is_lay, waypoints
 from jaxcheckers.game.transcript import Transcript
-from jaxcheckers.support.errors import InputError, shown
-from jaxcheckers.support.reading import read_text
+from jaxcheckers.support.errors import InputError, printable, shown
+from jaxcheckers.support.reading import ENCODINGS, read_text
 from jaxcheckers.support.writing import PathLike, write_text
 
 MAX_MOVES = 10_000  # In one game.
@@ -90,13 +97,19 @@ def write_pdn(path: PathLike, games: Iterable[Transcript], *, overwrite: bool = 
 
 
 def to_pdn(game: Transcript) -> str:
-    """One game as PDN text. A line break in a tag becomes a space."""
-    for name in game.tags:
-        if not re.fullmatch(r"\w+", name) or name.lower() in OWN_TAGS:
-            raise InputError(f"the tag name {shown(name)} is reserved, or not one word: rename it")
+    """One game as PDN text. A tag's name gets a capital, and its line breaks become spaces."""
+    tags = {name[:1].upper() + name[1:]: value for name, value in game.tags.items()}
+    for name in tags:
+        if not re.fullmatch(r"[A-Z][A-Za-z0-9_]*", name) or name.lower() in OWN_TAGS:
+            raise InputError(
+                f"the tag name {shown(name)} is reserved, or not PDN: use a letter from A to Z,"
+                " and then such letters, digits and _"
+            )
+    if len(tags) < len(game.tags):
+        raise InputError("two tag names differ only in their first letter's case: rename one")
     for move in game.moves:
         waypoints(move)
-    tags = {**game.tags, "Result": game.result, **set_up_tags(game)}
+    tags |= {"Result": game.result, **set_up_tags(game)}
     header = "".join(f'[{name} "{_quoted(value)}"]\n' for name, value in tags.items())
     words = [
         f"{number}~{move}" if opens and (n == 0 or not number.endswith("...")) else move
@@ -107,15 +120,13 @@ def to_pdn(game: Transcript) -> str:
 
 
 def _quoted(value: object) -> str:
-    return re.sub(r'["\\]', r"\\\g<0>", re.sub("[\0\r\n\ud800-\udfff]", " ", str(value)))
+    return re.sub(r'["\\]', r"\\\g<0>", printable(re.sub("[\t\r\n]", " ", str(value))))
 
 
 def read_games(path: PathLike, only: range | None = None) -> Iterator[Reading]:
     """Every game of a file, good or bad, or only those with some numbers."""
     # Old collections come in many encodings, and in all of them the moves are ASCII.
-    text = read_text(path, errors="replace")
-    if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8")
+    text = read_text(path, (*ENCODINGS, "latin_1"))
     line_ends = [end.start() for end in re.finditer("\n", text)]
     drafts: list[_Draft] = []
     number = size = 0
@@ -150,8 +161,11 @@ class _Draft:
         tags = {name: value for name, value in entry.tags.items() if name.lower() not in OWN_TAGS}
         result = RESULTS.get(own.get("Result", "").strip(), "*")
         self.game = Transcript(result=entry.result or "*" if result == "*" else result, tags=tags)
-        if any("\ufffd" in value for value in tags.values()):
-            self._note("a tag is not UTF-8, and some of its letters were lost")
+        if entry.set_up:
+            own["FEN"] = entry.set_up
+        if entry.is_cut_off and entry.moves:
+            note = "the file ends before this game's result: it may have been cut off"
+            self.notes.append(self._finding(entry.move_places[-1], "note", note))
         try:
             self._set_up(own)
         except InputError as error:
@@ -159,10 +173,13 @@ class _Draft:
             self.error = self.error or self._finding(entry.place, kind, str(error))
 
     def _set_up(self, tags: dict[str, str]) -> None:
-        moves = tuple(self.entry.moves)
+        moves, turned = tuple(self.entry.moves), False
+        if moves and _is_lettered(moves[0]):
+            turned = self._is_turned(tags)
+            moves = tuple(numbered(move, turned=turned) for move in moves)
         if tags.get("FEN", "").lstrip().startswith("?"):
-            tags["FEN"] = self._with_turn(tags["FEN"].lstrip()[1:])
-        fields, notes = read_set_up(tags)
+            tags["FEN"] = self._with_turn(tags["FEN"].lstrip()[1:], moves)
+        fields, notes = read_set_up(tags, turned=turned)
         for note in notes:
             self._note(note)
         _refuse_other_games(moves, from_start=not tags.get("FEN"))
@@ -178,10 +195,23 @@ class _Draft:
                 self.game = dataclasses.replace(self.game, moves=moves[:index])
                 break
 
-    def _with_turn(self, pieces: str) -> str:
+    def _is_turned(self, tags: dict[str, str]) -> bool:
+        """Whether Black sits on the first rank, in a game whose squares have letters."""
+        first, variant = self.entry.moves[0], self.entry.tags.get("Variant", "")
+        is_named = bool(re.search("(?i)english|^american( checkers)?$", variant))
+        if not is_named and not tags.get("GameType"):  # Russian draughts looks just the same.
+            raise OtherGameError(
+                f"its squares have letters, as in {shown(first)}, and it has no"
+                f' [GameType "{ENGLISH_DRAUGHTS}"]'
+            )
+        if fen := tags.get("FEN", "").strip():
+            return is_named and not fen.startswith("?")  # PlayStrategy calls the first side White.
+        return first[1] < "5"
+
+    def _with_turn(self, pieces: str, moves: tuple[str, ...]) -> str:
         """A FEN whose turn was `?`. It goes to the owner of the first piece to move."""
         white = read_set_up({"FEN": "W" + pieces})[0]["start"].white
-        first = waypoints(self.entry.moves[0])[0] if self.entry.moves else None
+        first = waypoints(moves[0])[0] if moves else None
         turn = "White" if first in (*white.men, *white.kings) else "Black"
         self._note(f"the FEN does not say whose turn it is: taken as {turn}'s")
         return turn[0] + pieces
@@ -213,12 +243,14 @@ class _Draft:
         return Finding(self.number, self.entry.tags.get("Event"), line, None, None, kind, reason)
 
 
+def _is_lettered(move: str) -> bool:
+    return re.match("[a-h][1-8]", move) is not None
+
+
 def _refuse_other_games(moves: tuple[str, ...], *, from_start: bool) -> None:
     """The first move tells. Later on, a square past 32 is more likely a slip of the pen."""
-    if moves and re.match("[a-h][1-8]", moves[0]):
-        raise OtherGameError(f"its squares have letters, as in {shown(moves[0])}")
     if moves and moves[0][0].isdigit():
-        squares = list(map(int, re.split("[-x]", moves[0])))
+        squares = list(map(int, re.findall("[0-9]+", moves[0])))
         if max(squares) > SQUARES[-1]:
             raise OtherGameError(f"its first move, {shown(moves[0])}, has a square past 32")
         if from_start and squares[0] > 20:

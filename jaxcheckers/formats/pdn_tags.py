@@ -14,7 +14,7 @@ from jaxcheckers.game.options import Rules
 from jaxcheckers.game.transcript import NO_AUTOMATIC_DRAW, Transcript
 from jaxcheckers.game.variants import BASE_GAME
 from jaxcheckers.networks.graph import PAIRS, VERTICES
-from jaxcheckers.support.errors import InputError, one_of, shown
+from jaxcheckers.support.errors import InputError, one_of, printable, shown
 
 VERSION_TAG, VERSION = "NetworkCheckers", "1"
 ENGLISH_DRAUGHTS = "21"
@@ -75,7 +75,9 @@ def _army_tags(army: SideDiagram, names: tuple[str, ...]) -> dict[str, str]:
     return tags
 
 
-def read_set_up(tags: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
+def read_set_up(
+    tags: Mapping[str, str], *, turned: bool = False
+) -> tuple[dict[str, Any], list[str]]:
     """A transcript's `start`, `rules` and `names` from `OWN_TAGS`, with notes for the reader."""
     kind = tags.get("GameType", "").partition(",")[0].strip()
     if kind not in (ENGLISH_DRAUGHTS, "", "?") and "english" not in kind.lower():
@@ -84,7 +86,7 @@ def read_set_up(tags: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
     if fen := tags.get("FEN", "").strip():
         if re.search(r"(?<![0-9HF])(?:3[3-9]|[4-9][0-9])(?![0-9])", fen):
             raise OtherGameError("its FEN has a square past 32")
-        start, notes = read_loose_fen(fen)
+        start, notes = read_loose_fen(fen, turned=turned)
     if not any(tag in tags for tag in _NETWORK_TAGS):
         return {"start": start}, notes
 
@@ -136,4 +138,4 @@ def _names(tags: Mapping[str, str], tag: str) -> tuple[str, ...]:
         names = []
     if len(names) != VERTICES or not all(isinstance(name, str) for name in names):
         raise InputError(f"{tag} must hold 12 names: words, or a JSON list of strings")
-    return tuple(names)
+    return tuple(map(printable, names))

@@ -17,7 +17,7 @@ from jaxcheckers.networks.labelled import Label, Labelled
 from jaxcheckers.networks.placement import EXPLICIT, PLACEMENTS, Recipe
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import Word
-from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.errors import InputError, one_of, printable, shown, whole_number
 
 Placement = str | Sequence[int] | Mapping[Label, int]
 
@@ -36,6 +36,7 @@ class Network:
         placement: `"random"`, `"back"`, `"front"`, or the square of each vertex.
         family: How `families.draw_graph` treats the links, if not plainly.
         labels: The user's names for the vertices. Any further vertices are unlinked.
+        ignored: What its file or graph held that a game has no use for, such as `"weights"`.
     """
 
     name: str
@@ -44,6 +45,10 @@ class Network:
     placement: str | tuple[int, ...] = "random"
     family: Word = None
     labels: tuple[Label, ...] = tuple(range(VERTICES))
+    ignored: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", printable(str(self.name)))
 
     @property
     def stack_size(self) -> int | None:
@@ -135,6 +140,9 @@ def as_network(
     if isinstance(network, str | os.PathLike):
         network = from_text(os.fspath(network))
     elif hasattr(network, "nodes") and hasattr(network, "edges"):
+        if isinstance(placement, Mapping) and placement.keys() <= set(network.nodes):
+            names = labelled.names_of(dict(network.nodes))
+            placement = {names[node]: square for node, square in placement.items()}
         network = _from_labelled(str(network.name or "graph"), labelled.from_networkx(network))
     elif not isinstance(network, Network):
         matrix = network.toarray() if hasattr(network, "toarray") else network
@@ -161,17 +169,26 @@ def from_text(text: str, folder: str = "") -> Network:
     """A family, or a file whose path counts from `folder`, with any placement after it."""
     stem, at, placement = text.rpartition("@")
     for name in (text, stem) if at else (text,):
-        network, path = _from_family(name.strip().lower()), os.path.join(folder, name)
-        if not network and name and os.path.exists(path):
-            from jaxcheckers.formats import network_files
-
-            network = _from_labelled(name, network_files.read(path))
+        network = _from_family(name.strip().lower())
+        if not network and (graph := from_file(name, folder)):
+            network = _from_labelled(name, graph)
         if network:
             return network if name == text else _placed(network, placement.strip().lower())
     raise InputError(
         f"unknown network {shown(text)}, and no such file: use random:LINKS, hub:LINKS, complete,"
         " scale-free:LINKS, small-world:LINKS or connected:LINKS, as in hub:11@back"
     )
+
+
+def from_file(name: str, folder: str = "") -> Labelled | None:
+    """The graph, of any size, in the file `PATH` or `FORMAT:PATH`, if there is such a file."""
+    kind, _, rest = name.partition(":")
+    for given, path in (None, name), (kind, rest):
+        if path and os.path.exists(path := os.path.join(folder, path)):
+            from jaxcheckers.formats.networks import read_graph
+
+            return read_graph(path, given)
+    return None
 
 
 @functools.lru_cache(maxsize=1024)
@@ -193,7 +210,17 @@ def _from_family(name: str) -> Network | None:
 
 
 def _from_labelled(name: str, graph: Labelled) -> Network:
-    network = Network(name, from_adjacency(graph.adjacency), labels=graph.labels)
+    """A user's graph as one side of a game, filled up with unlinked vertices."""
+    spare = VERTICES - len(graph.labels)
+    if spare < 0:
+        raise InputError(
+            f"{printable(name)} has {len(graph.labels):,} vertices, and a side has {VERTICES}"
+            f" pieces: keep at most {VERTICES}"
+        )
+    matrix = graph.adjacency
+    padding = [(0, 0)] * (matrix.ndim - 2) + [(0, spare)] * 2
+    words = from_adjacency(matrix.__array_namespace__().pad(matrix, padding))
+    network = Network(name, words, labels=graph.labels, ignored=graph.ignored)
     if graph.squares is None:
         return network
     try:

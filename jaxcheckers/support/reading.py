@@ -1,4 +1,4 @@
-"""Reading a user's text file."""
+"""Reading a user's file."""
 
 import os
 
@@ -6,18 +6,40 @@ from jaxcheckers.support.errors import InputError
 from jaxcheckers.support.writing import PathLike
 
 MAX_FILE_BYTES = 1 << 29
+ENCODINGS = ("utf_8", "utf_16", "cp1252")
 
 
-def read_text(path: PathLike, errors: str = "strict") -> str:
-    """The text of a UTF-8 file, with or without a byte-order mark. `errors` is as for `open`."""
+def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The contents of a file of at most `limit` bytes."""
     try:
-        with open(path, encoding="utf-8-sig", errors=errors) as file:
-            fits = os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES
-            text = file.read(MAX_FILE_BYTES + 1) if fits else ""
+        with open(path, "rb") as file:
+            fits = os.fstat(file.fileno()).st_size <= limit
+            data = file.read(limit + 1) if fits else b""
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from None
-    if not fits or len(text) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB: split it")
-    return text
+    if not fits or len(data) > limit:
+        raise InputError(f"{path} is over {limit >> 20} MiB: split it")
+    return data
+
+
+def decode(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> str:
+    """The text in the first of some encodings that fits, with every line ending in a line feed."""
+    import charset_normalizer
+
+    # Names and moves are no prose, so no reading is turned down for looking odd.
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=list(encodings), threshold=float("inf"), preemptive_behaviour=False
+    )
+    best = min(readings, key=lambda reading: encodings.index(reading.encoding), default=None)
+    if best is None or str(best).count("\0") > len(data) // 4:
+        raise InputError("it is not text in UTF-8, UTF-16 or cp1252: save it as UTF-8")
+    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: PathLike, encodings: tuple[str, ...] = ENCODINGS) -> str:
+    """The text of a file."""
+    data = read_bytes(path)
+    try:
+        return decode(data, encodings)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

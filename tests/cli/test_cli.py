@@ -158,9 +158,7 @@ def test_bad_positions(old, new, cause, tmp_path, refusal):
 @pytest.mark.parametrize(
     ("network", "settings", "cause"),
     [
-        (np.triu(np.ones((12, 12)), 1), {}, "asymmetric"),
-        (np.eye(12), {}, "itself"),
-        (np.full((12, 12), np.nan), {}, "other than 0 and 1"),
+        (np.full((12, 12), np.nan), {}, "no number"),
         (np.zeros((13, 13)), {}, "13"),
         (np.zeros((5, 12, 12)), {"games": 5 + 1}, "makes 10 games"),
         ("complete", {"weights_b": {"men": np.nan}}, "weight of men"),

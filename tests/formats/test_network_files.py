@@ -121,36 +121,76 @@ def test_any_text_gives_a_graph_or_an_input_error(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("source,target\nAda,Bo\nBo,Bo\n", "'Bo' is linked to itself"),
-        ("".join(f"hub,n{n}\n" for n in range(1, 14)), "'n12' is a 13th vertex"),
-        (nx.to_graph6_bytes(nx.path_graph(13)).decode(), "12 is a 13th vertex"),
-        (",A,B,C\nA,0,1,0\nB,1,1,0\nC,0,0,0\n", "self-loop.*'B'"),
-        ("0 1 0 0\n0 0 1 0\n0 1 0 0\n0 0 0 0\n", "asymmetric"),
+        ("".join(f"hub,n{n}\n" for n in range(1, 14)), "14 vertices"),
+        (nx.to_graph6_bytes(nx.path_graph(13)).decode(), "13 vertices"),
+        ("0,1,2\n1,2,3\n2,3,1\n", "line 1, '0,1,2', could be a link or a row of a matrix"),
+        ("u,v\na,b\n", "line 1.*a link or a header"),
+        (",A,B,C\nx,0,1,0\ny,1,0,1\nz,0,1,0\n", "line 1.*other vertices"),
+        (",A,B\nA,0,1\nB,1,0\nTotal,1,1\n", "line 4.*heads no column"),
+        ("from,to,weight\nAda,Bo,1\nTotal,,1\n", "line 3.*lacks one end"),
+        ("from,to\nAda,Bo\n#Ada,Cy\n", "'#Ada' and 'Ada'"),
+        ('from,to\n"Ada,Bo\nBo,Cy\n', "line 2.*not closed"),
+        ("0 1 2 3\n1 0 2 3\n2 0 1 3\n3 0 1 2\n", "line 1.*adjlist"),
+        ("graph G {\n a -- ;\n}", "not DOT"),
+        ("*Vertices 999999999\n", "at most 5,000"),
+        ("[[1" + "0" * 400 + ", 2]]", "digits"),
+        ('{"edges": [], "edges": []}', "twice"),
         ("caller,callee\nAda,Bo\nBo,Cy\n", "line 1.*a link, a header or a title"),
         ("Figure 1\n1 2\n2 3\n", "line 1.*a link, a header or a title"),
         ("Ada Bo {}\nBo Cy Dee {}\n", "line 2.*more cells"),
         ("0 1 2 3\n1 2\n", "line 1.*more cells.*adjlist"),
-        ("\n".join(nx.generate_pajek(NUMBERED)), "Pajek"),
         ("\n".join(nx.generate_multiline_adjlist(NUMBERED)), "multiline"),
-        ("graph G {\n a -- b;\n}", "DOT"),
         ("0-1\n1-2\n", "line 2.*two names"),
         ("from,to\nAda,Bo\nBo,Cy\nAda Cy\n", "line 4.*one separator"),
         ("from,to\nAda,Bo\n#N/A,Bo\n", "line 3.*lacks one end"),
         (",2\n1,2\n2,3\n", "line 1.*lacks one end"),
-        ("from,to,weight\nAda,Bo,1\nBo,Cy,0\n", "line 3.*weight 0"),
         ("from,to\nAda,Bo\nbo,Cy\n", "'Bo' and 'bo'"),
         ("", "no vertices"),
         ("<graphml><graph>", "not GraphML"),
         ('{"nodes": [{"id": 1}], "edges": [[1, 2]]}', "ends at 2"),
         ('{"nodes": [{"id": 1, "square": 3}, {"id": 2}], "edges": []}', "no square for vertex 2"),
         ('{"format": "jaxcheckers-network", "version": 2}', "version 2"),
-        ("x" * 2**21, "over 1 MiB"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_bad_file_is_told_why(text, cause, saved):
     with pytest.raises(jc.InputError, match=rf"net\.txt.*{cause}"):
         jc.as_network(saved(text))
+
+
+@pytest.mark.parametrize(
+    ("reading", "text", "edges"),
+    [
+        ("edges", "0,1,2\n1,2,3\n2,3,1", [(0, 1), (1, 2), (2, 3)]),
+        ("matrix", "0,1,2\n1,2,3\n2,3,1", [(0, 1), (0, 2), (1, 2)]),
+        ("edges", "u,v\na,b", [("a", "b"), ("u", "v")]),
+        ("edges+header", "u,v\na,b", [("a", "b")]),
+        ("edges+header", "caller,callee\nAda,Bo", [("Ada", "Bo")]),
+        ("edges", "HQ,#1\n#1,#2", [("#1", "#2"), ("#1", "HQ")]),
+        ("edges", "Bo,bo,friend", [("Bo", "bo")]),
+        ("adjlist", "0 1 2\n1\n2", [(0, 1), (0, 2)]),
+    ],
+)
+def test_a_prefix_settles_a_doubtful_table(reading, text, edges, saved):
+    with pytest.raises(jc.InputError) if reading != "adjlist" else contextlib.nullcontext():
+        jc.as_network(saved(text))
+    assert sorted(jc.as_network(f"{reading}:{saved(text)}@back").edges) == edges
+
+
+def test_the_output_says_what_was_ignored(saved, capsys):
+    path = saved("Our team\nfrom,to,weight,kind\na,b,2,x\nb,a,1,x\nb,c,0,x\nc,c,1,x")
+    assert run(["network", path]) == 0
+    assert (
+        "links of weight 0, repeated links, self-loops, weights, line 1, the column 'kind'"
+        in capsys.readouterr().out
+    )
+    assert jc.as_network(np.triu(np.ones((3, 3)))).ignored == ("direction", "self-loops")
+
+
+def test_names_are_safe_to_print(saved):
+    network = jc.as_network(saved("from,to\n\x1b[31mAda\x1b[0m,B\x07o", "a\x1b\udcff.csv"))
+    assert network.labels == ("Ada", "Bo")
+    assert network.name.isprintable()
 
 
 def test_a_pickle_is_not_loaded(tmp_path):

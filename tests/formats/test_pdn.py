@@ -14,7 +14,7 @@ from jaxcheckers.cli.main import run
 from jaxcheckers.formats.pdn import MAX_MOVES, to_pdn
 from jaxcheckers.game.diagram import as_diagram
 from tests import reference
-from tests.support import VARIANTS
+from tests.support import ROOT, VARIANTS, cases
 
 OPENING = ("11-15", "22-18", "15x22", "25x18")
 FORK = '[FEN "B:W6,7,14,15,{}:B2"]\n'  # The man on 2 can reach 18 by 9 or by 11.
@@ -77,11 +77,11 @@ def test_rule_options_travel_with_the_game(saved):
     assert jc.check(saved(text.replace('[Ties "all"]', "").replace("MinComponent", "X"))).errors
 
 
-one_line = st.text(st.characters(codec="utf-8", exclude_characters="\r\n\0"), max_size=12)
+one_line = st.text(st.characters(codec="utf-8").filter(str.isprintable), max_size=12)
 awkward = st.text('"\\[]{} a', max_size=8)
 
 
-@given(one_line | awkward, st.lists(st.text(max_size=4) | awkward, min_size=12, max_size=12))
+@given(one_line | awkward, st.lists(one_line | awkward, min_size=12, max_size=12))
 @example('"] [White "', ["a"] * 12)
 @settings(max_examples=60)
 def test_any_text_in_tags_and_names_reads_back(saved, player, names):
@@ -101,6 +101,12 @@ def test_any_text_in_tags_and_names_reads_back(saved, player, names):
         "% 9-13\n1. 11-15 22-18 ; 9-13\n2. 15x22 25x18Black lost on time.",
         '\ufeffMy games of 1981\r\n\r\n[Event "A "B" C"] [Site "C:\\"]\r\n11-15 22-18 15x22 25x18',
         '[GameType "21,B,8,8,N1,0"][fen "B:W21-32:B01-12."] 11-15 22-18 15x22 25x18 1-0 {End}',
+        '[Black "André"] 11-15 22-18 15x22 25x18'.encode("utf-16"),
+        '[Black "Müller"] 11-15 22-18 15x22 25x18'.encode("cp850"),
+        '[Event "over two\nlines"]\n11-15 22-18 15x22 25x18',
+        '[Variant "American/English"] 1. c3-d4 f6-e5 2. d4xf6 g7xe5',
+        '[GameType "21"] 1. f6e5 c3-d4 2. e5:c3 b2xd4',
+        '[Variant "American/English"] [FEN "W:W21-32:B1-12:H0:F1"] c3-d4 f6-e5 d4xf6 g7xe5',
         b'[Black "Andr\xe9"] 11-15 22-18 15x22 25x18 {\x93good\x94}\x1a',
     ],
 )
@@ -138,8 +144,59 @@ def test_a_full_route_is_not_read_as_a_longer_one(saved):
     assert jc.read_pdn(saved(fen + "2x27x11x25"))[0].moves == ("2x9x18x27x20x11x18x25",)
 
 
+def test_a_capture_may_have_one_hop_for_each_entry(saved):
+    (game,) = jc.read_pdn(saved(FORK.format(32) + "1. 2x9 9x18 7-3 *"))
+    assert game.moves == ("2x9x18", "7-3")
+
+
+@pytest.mark.parametrize("name", ["algebraic-squares.pdn", "hop-per-entry.pdn"])
+def test_the_saved_cases(name):
+    result = jc.check(ROOT / "tests/cases/files" / name)
+    assert {"games": result.games, "plies": result.plies} == cases("files/expected.json")[name]
+    assert result.errors == []
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        '/FEN "B:W6,14,32:B2"/',
+        '/FEN "B:W6,14,32:B2"/ [Event "a"]',
+        '[FEN "W:W5:B1"] /FEN "B:W21:B1"/ /FEN "B:W6,14,32:B2"/ (/FEN "B:W21:B1"/ 1-5)',
+        '[FEN "B:W6:B2:W14,32"]',
+        '[FEN "B:Wc7,c5,g1:Bd8"]',
+    ],
+)
+def test_a_start_is_the_same_however_it_is_given(saved, start):
+    (game,) = jc.read_pdn(saved(start + " 1. 2x18 32-28 *"))
+    assert (jc.write_fen(game.start), game.moves[0]) == ("B:W6,14,32:B2", "2x9x18")
+
+
+def test_a_set_up_among_the_moves_begins_a_new_game(saved):
+    path = saved('[Result "1-0"] 11-15 /FEN "B:W6:B2"/ 2x9 1-0')
+    assert [(g.moves, g.result) for g in jc.read_pdn(path)] == [
+        (("11-15",), "*"),
+        (("2x9",), "1-0"),
+    ]
+    assert "set-up" in jc.check(path).notes[0].reason
+
+
+def test_a_last_game_without_its_result_gets_a_note(saved):
+    (note,) = jc.check(saved('[Event "a"] 9-13 [Event "b"]\n11-15\n22-18')).notes
+    assert (note.game, note.line) == (2, 3)
+    assert "cut off" in note.reason
+
+
+def test_tags_are_legal_and_safe_to_print(saved):
+    assert '[Event "a b"]' in to_pdn(jc.Transcript(tags={"event": "a\nb"}))
+    for name in "1st", "Évent", "_x":
+        with pytest.raises(jc.InputError, match="tag name"):
+            to_pdn(jc.Transcript(tags={name: ""}))
+    (game,) = jc.read_pdn(saved('[Event "a\x1b[2J"] [BlackNames "\x07 b c d e f g h i j k l"] *'))
+    assert (game.tags["Event"] + game.names[0][0]).isprintable()
+
+
 def test_recorded_games_have_no_automatic_draw(saved):
-    text = '[FEN "B:WK32:BK1"]' + " 1-5 32-28 5-1 28-32" * 30
+    text = '[FEN "B:WK32:BK1"]' + " 1-5 32-28 5-1 28-32" * 30 + " *"
     assert jc.check(saved(text)).as_dict() == {"games": 1, "plies": 120, "errors": [], "notes": []}
     result = jc.check(saved('[QuietLimit "80"]' + text))
     assert (result.plies, result.errors[0].ply) == (80, 81)
@@ -199,7 +256,9 @@ def test_a_bad_game_is_reported_and_the_rest_are_read(saved, text, kind, move, p
 
 
 SOUND = "\n".join(map(to_pdn, [jc.Transcript(OPENING), *variant_games(0, 150)[:3]]))
-scraps = st.sampled_from([*'{}()[]"\\-x:.*?;%\n 09', "1-0", "lay:", "99", '[FEN "?'])
+scraps = st.sampled_from(
+    [*'{}()[]"\\-x:.*?;%\n 09', "1-0", "lay:", "99", '[FEN "?', '/FEN "', "e3-f4", "2x9 9x"]
+)
 
 
 @given(st.lists(st.tuples(st.integers(0, len(SOUND)), st.integers(0, 9), scraps | st.text())))
@@ -218,7 +277,10 @@ def test_damaged_text_gives_located_errors(saved, damage):
         assert "\n" not in str(error)
 
 
-@pytest.mark.parametrize("scrap", ["{", "(", '[a "', "1-", "1", " ", "[a ", '"] ', "9-13 * ", "\\"])
+@pytest.mark.parametrize(
+    "scrap",
+    ["{", "(", '[a "', "1-", "1", " ", "[a ", '"] ', "9-13 * ", "\\", 'x [a "\n', '/FEN "', "a1"],
+)
 def test_a_long_run_of_one_scrap_is_read(saved, scrap):
     assert jc.check(saved("9-13 " + scrap * 30_000)).games >= 1
 
@@ -244,6 +306,9 @@ def test_fen_reads_back():
     fen = "W:WK3,21,32:B1,K30"
     assert jc.write_fen(jc.read_fen(fen)) == fen
     assert jc.write_fen(jc.read_fen(' [FEN "w:R1, k30:W32,21,K3."] ')) == fen
+    assert jc.write_fen(jc.read_fen("W:B1")) == "W:W:B1"
+    with pytest.raises(jc.InputError, match="None is not a FEN"):
+        jc.read_fen(None)
 
 
 def test_actions_from_the_environment_are_written_down():
@@ -264,7 +329,7 @@ def test_check_on_the_command_line(saved, capsys):
     assert run(["check", path]) == 1
     assert "line 2, game 2, 1... 11-15" in capsys.readouterr().out
     assert run(["check", str(saved("11-15"))]) == 0
-    for text, cause in ("Dear diary", "no game"), ("11-15".encode("utf-16"), "UTF-8"):
+    for text, cause in ("Dear diary", "no game"), (bytes(9), "UTF-8"):
         assert run(["check", str(saved(text))]) == 2
         assert cause in capsys.readouterr().err
 
