@@ -12,9 +12,9 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import jax
 import numpy as np
 
+from jaxcheckers.compiler import unstable
 from jaxcheckers.networks.graph import VERTICES
 from jaxcheckers.support.errors import InputError, printable, shown
 
@@ -157,7 +157,7 @@ def from_networkx(graph: Any) -> Labelled:
 
 def from_matrix(matrix: Any, names: Sequence[Any] | None = None) -> Labelled:
     """An adjacency matrix or a stack of them. A traced one has only its shape checked."""
-    traced = isinstance(matrix, jax.core.Tracer)
+    traced = unstable.is_traced(matrix)
     try:
         array = matrix if traced else np.asarray(matrix)
     except ValueError:

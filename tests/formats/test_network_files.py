@@ -184,6 +184,8 @@ def test_the_output_says_what_was_ignored(saved, capsys):
         "links of weight 0, repeated links, self-loops, weights, line 1, the column 'kind'"
         in capsys.readouterr().out
     )
+    assert run(["match", path, "hub:11", "--depth", "0", "--games", "2"]) == 0
+    assert "Ignored in A" in capsys.readouterr().out
     assert jc.as_network(np.triu(np.ones((3, 3)))).ignored == ("direction", "self-loops")
 
 
