@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jaxcheckers.viz.story import Frame
 
-LEFT, RIGHT, TOP, BOTTOM = 40, 350, 10, 100  # The plotting area.
+LEFT, RIGHT, TOP, BOTTOM = 46, 350, 10, 110  # The plotting area.
 
 
 class Chart(NamedTuple):
@@ -55,7 +55,7 @@ def evaluations(frames: Sequence[Frame]) -> Chart | None:
     if not leads:
         return None
     reach = _round_step(max((abs(x) for x in leads.values() if math.isfinite(x)), default=1))
-    edge = 1.4 * reach
+    edge = 1.5 * reach
     rules = [(_height(lead, -edge, edge), f"{abs(lead):g}") for lead in (-reach, 0, reach)]
     rules += [(TOP, "Black"), (BOTTOM, "White")]
     points: list[list[str]] = [[], []]

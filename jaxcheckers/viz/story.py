@@ -55,7 +55,7 @@ class Frame:
             return ""
         if math.isinf(value):
             return f"{side} sees a forced {'win' if value > 0 else 'loss'}."
-        lead = f"{abs(value):.1f} {'ahead' if value > 0 else 'behind'}"
+        lead = f"{abs(value):.1f} pieces {'ahead' if value > 0 else 'behind'}"
         return f"{side} thinks it is {lead if round(value, 1) else 'level'}."
 
     @property

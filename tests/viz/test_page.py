@@ -251,6 +251,12 @@ def test_a_bad_record_says_where_it_stops(visit_pdn):
     assert words(page, ".summary") == "Black won after 1 move."
     assert "contradicts the board" in words(page, ".warning")
 
+    page = visit_pdn('[FEN "B:W6,7,14,15,32:B2"]\n1. 2x18 *')
+    assert "ambiguous at move 1 (2x18)" in words(page, ".warning")
+
+    page = visit_pdn("1. 9-20 22-18")
+    assert words(page, ".summary") == "Cut short before the first move."
+
 
 def test_plain_draughts_is_drawn_plainly(visit_pdn):
     tags = '[Event "?"] [Site "Glasgow"] [Date "1894.??.??"] [Round "3"] [Black "A"] [White "B"]'
@@ -292,7 +298,7 @@ def test_evaluations_are_shown_if_known(visit):
     assert count(visit(HUB_FALLS), ".values") == 0
     page = visit(dataclasses.replace(HUB_FALLS, values=(0.0, -1.26, math.inf, None)))
     assert count(page, ".values .chart") == 1
-    for opinion in "Black thinks it is level", "White thinks it is 1.3 behind", "a forced win":
+    for opinion in "Black thinks it is level", "1.3 pieces behind", "a forced win":
         page.keyboard.press("ArrowRight")
         assert opinion in words(page, ".telling")
 

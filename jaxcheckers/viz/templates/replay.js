@@ -6,7 +6,7 @@ for (const replay of document.querySelectorAll(".replay")) {
   const last = frames.length - 1;
   const isEvent = frames.map((frame) => "event" in frame.dataset);
   const alone = "alone" in replay.dataset;
-  const [slider, sheet, run] = [one("input"), one(".sheet"), one(".run")];
+  const [slider, sheet, run, traced] = ["input", ".sheet", ".run", ".traced"].map(one);
   const STANDINGS = { main: "in the main group", stray: "cut off", "cut-off": "cut off", taken: "taken" };
   let shown = Number(replay.dataset.opensAt);
   let chosen = null; // The piece that stays highlighted.
@@ -34,7 +34,8 @@ for (const replay of document.querySelectorAll(".replay")) {
     const { e: x, f: y } = piece?.transform.baseVal[0].matrix ?? {};
     const arcs = all(".board .links").flatMap((path) => path.getAttribute("d").split(/(?=M)/));
     const own = arcs.filter((arc) => arc.startsWith(`M${x} ${y}Q`) || arc.endsWith(` ${x} ${y}`));
-    one(".traced").setAttribute("d", piece ? `${own.join("")}M${x} ${y - 28}a28 28 0 1 1 -1 0z` : "");
+    one(".board [data-piece]")?.before(traced); // Over the links, and under the discs.
+    traced.setAttribute("d", piece ? `${own.join("")}M${x} ${y - 28}a28 28 0 1 1 -1 0z` : "");
 
     const tag = one(".name-tag");
     tag.hidden = !entry;
