@@ -86,7 +86,12 @@ def _vagueness(title: str) -> tuple[bool, int]:
 
 
 def _header_of(rows: list[Row]) -> Row | None:
-    return next((x for x in rows[:MAX_TITLE_ROWS] if _ends(x) and not COMMENT.match(x.text)), None)
+    """The first row that names a link's ends, in columns that the last rows have too."""
+    width = max((len(row.cells) for row in rows[-MAX_TITLE_ROWS:][1:]), default=2)
+    for row in rows[:MAX_TITLE_ROWS]:
+        if (ends := _ends(row)) and max(ends) < max(width, 2) and not COMMENT.match(row.text):
+            return row
+    return None
 
 
 def _series(name: str) -> str:
@@ -128,9 +133,8 @@ def _unknown_header(rows: list[Row], *, sure: bool) -> Row | None:
         return first
     if above_numbers and all(words) and len(others[0].cells) == 2:
         return first
-    if above_numbers or (
-        apart and not set(map(_series, first.cells[:2])) <= set(map(_series, names))
-    ):
+    in_series = set(map(_series, first.cells[:2])) <= set(map(_series, names))
+    if above_numbers or (apart and not in_series):
         raise first.refuse(f"could be a link, a header or a title: {_SAY_WHICH}")
     return None
 
@@ -152,6 +156,7 @@ def _with_header(rows: list[Row], header: Row, *, sure: bool) -> Labelled:
         if len(row.filled) > 1 and row.filled[0] in names:
             raise row.refuse("stands above the header: move the header to the top")
 
+    # R and pandas number the columns that have no title. The third is then the weight.
     unnamed = header.cell(ends[1] + 1) in ("V3", "X3", "2")
     title = header.cell(ends[1] + 1) if unnamed else weight_title(header.cells)
     weight = header.cells.index(title) if title else None
@@ -202,6 +207,11 @@ def _bare(rows: list[Row], *, sure: bool) -> Labelled:
 
 def _check_columns(links: list[Row]) -> None:
     """Refuses rows that hold more than links, and may list a vertex's neighbours."""
+    if len(links) > 2 and all(len(x.cells) > 2 and set(x.cells) <= {"0", "1"} for x in links):
+        uneven = (row for row in links if len(row.cells) != len(links))
+        raise next(uneven, links[0]).refuse(
+            f"is in a matrix of {len(links)} rows, which is not square: give each row as many cells"
+        )
     firsts = [row.cells[0] for row in links]
     extras = [row.filled[2:] for row in links if len(row.cells) > 2]
     lists_neighbours = (
@@ -224,33 +234,28 @@ def _check_columns(links: list[Row]) -> None:
 
 def _without_comments(rows: list[Row], width: int, *, headed: bool, sure: bool) -> list[Row]:
     """A line that begins with `#`, `%` or `//` is a comment, unless it fills the columns."""
-    marked = [
-        row for row in rows if MARK.match(row.cells[0]) or row.text.startswith(("```", "sep="))
-    ]
+    marked = [row for row in rows if MARK.match(row.cells[0])]
     if not marked:
         return rows
     uses = Counter(cell for row in rows if not COMMENT.match(row.text) for cell in row.cells[:2])
 
     def is_comment(row: Row) -> bool:
-        fills = len(row.cells) == width and row.cell(1) and re.search(r"\w", row.cells[0])
-        if not fills or row.text.startswith(("```", "sep=")):
-            return (
-                row.cells[0] not in uses or uses[row.cells[0]] < 2 or bool(COMMENT.match(row.text))
+        first, second = row.cell(0), row.cell(1)
+        fills = bool(len(row.cells) == width and second and re.search(r"\w", first))
+        if COMMENT.match(row.text):  # With a space after its mark, it could be a link set aside.
+            seems_link = fills and uses[first] > 0
+            is_doubtful = seems_link or (fills and headed and uses[second] > 0)
+        else:
+            is_name = bool(re.fullmatch(r".\d+", first)) or uses[first] > 1
+            is_meant = headed or sure or row.text.startswith('"')
+            seems_link = is_name or (fills and (is_meant or uses[second] > 1))
+            is_doubtful = seems_link and not is_meant
+        if is_doubtful and not sure:
+            raise row.refuse(
+                f"could be a comment or a link: put edges{'+header' * headed}: before the file's"
+                f" name to read it as a {'link' if seems_link else 'comment'}"
             )
-        if COMMENT.match(row.text):
-            is_doubtful = uses[row.cells[0]] > 0 or (headed and uses[row.cells[1]] > 0)
-            if sure or not is_doubtful:
-                return not uses[row.cells[0]]
-        elif headed or sure or row.text.startswith('"'):
-            return False
-        elif not re.match(r".\d", row.text) and all(uses[cell] == 1 for cell in row.cells[:2]):
-            return True
-        prefix = "edges+header:" if headed else "edges:"
-        kind = "a comment" if COMMENT.match(row.text) and not uses[row.cells[0]] else "a link"
-        raise row.refuse(
-            f"could be a comment or a link: put {prefix} before the file's name to read it"
-            f" as {kind}"
-        )
+        return not seems_link
 
     comments = {row.line for row in marked if is_comment(row)}
     return [row for row in rows if row.line not in comments]
@@ -273,14 +278,6 @@ def _from_links(
     linked = {name for link in links for name in link[:2]}
     names = linked | {row.cell(ends[0]) for row in alone}
 
-    missing = set(filter(_MISSING.fullmatch, names))
-    for row in rows if missing else []:
-        for name in missing & {row.cell(n) for n in ends}:
-            if name.startswith("#") or f'"{name}"' not in row.text:
-                raise row.refuse(
-                    f"lacks one end of its link: leave the cell empty, or quote {name} if it is a"
-                    " name"
-                )
     for row in alone:
         if (
             len(linked.intersection(re.split(r"[\s,;|>-]+", row.cell(ends[0])))) > 1
@@ -288,17 +285,29 @@ def _from_links(
         ):
             raise row.refuse("is not split like the other lines: use one separator throughout")
     if not sure:
+        _check_missing(rows, ends, set(filter(_MISSING.fullmatch, names)))
         _check_spellings(names)
     distinct = dict.fromkeys(links)
     graph = from_links(set(map(as_label, names)), distinct)
     return graph.ignoring("repeated links") if len(distinct) < len(links) else graph
 
 
+def _check_missing(rows: list[Row], ends: tuple[int, int], marks: set[str]) -> None:
+    """Refuses an end such as NA. R puts quotes round it if it is a name."""
+    for row in rows if marks else []:
+        for mark in marks & {row.cell(n) for n in ends}:
+            if mark.startswith("#") or f'"{mark}"' not in row.text:
+                raise row.refuse(
+                    f"lacks one end of its link: leave the cell empty, or if {mark} is a name, put"
+                    " edges: or edges+header: before the file's name"
+                )
+
+
 def _check_spellings(names: Iterable[str]) -> None:
     """Refuses two names that are probably one, typed in two ways."""
     seen: dict[str, str] = {}
     for name in sorted(str(as_label(name)) for name in names):
-        plain = re.sub(r"^#(?!\d)|\.$", "", unicodedata.normalize("NFKC", name))
+        plain = re.sub(r"^#(?!\d)|[.:]$", "", unicodedata.normalize("NFKC", name))
         if (other := seen.setdefault(plain.casefold() if plain[1:] else plain, name)) != name:
             raise InputError(
                 f"{shown(other)} and {shown(name)} are nearly the same name: spell them alike, or"

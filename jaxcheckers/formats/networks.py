@@ -7,6 +7,7 @@ import contextlib
 import functools
 import io
 import re
+import shlex
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -92,11 +93,13 @@ def _gml(text: str) -> Labelled:
     import networkx
 
     def quoted(found: re.Match[str]) -> str:
+        """Gephi writes a bare word where GML needs a string."""
         return f'{found[1]}"{found[2]}"' if found[1] else found[0]
 
     text = re.sub(
         r'(?m)"[^"]*"|^([ \t]*\w+[ \t]+)([^\s"\[\]\d+.-][^\s"\[\]]*)[ \t]*$', quoted, text
     )
+    text = re.sub(r'("[^"]*")|\bkey(?=\s)', lambda x: x[1] or "unused", text)  # Keys may repeat.
     text = re.sub(r"(?m)(^[ \t]*graph\s*\[)", r"\1 multigraph 1 ", text, count=1)
     return from_networkx(networkx.parse_gml(text, label=None))
 
@@ -122,13 +125,15 @@ def _pajek(text: str) -> Labelled:
             links += [f"{first} {other}" for other in others]
         elif section in ("*edges", "*arcs", "*matrix"):
             links.append(line)
+    if len({shlex.split(line)[1] for line in vertices.values()}) < len(vertices):
+        vertices = {n: f"{n} {n}" for n in vertices}  # NetworkX would merge those with one label.
     lowest = 0 if 0 in vertices else 1
     listed = [vertices.get(n, f"{n} {n}") for n in range(lowest, lowest + size)]
     kind = "*arcs" if re.search(r"(?im)^\*arcs.*\s+\d", text) else "*edges"
     heading = [] if links[:1] == ["*matrix"] else [kind]
     graph = networkx.parse_pajek([f"*vertices {size}", *listed, *heading, *links])
     if len(graph) != size:
-        raise InputError(f"it should name {size} different vertices, and names {len(graph)}")
+        raise InputError(f"it declares {size} vertices, and its lines name {len(graph)}: mend it")
     return from_networkx(graph)
 
 
@@ -233,7 +238,7 @@ FORMATS = (
     Format("a compressed file", ("gz", "bz2", "zip"), b"\x1f\x8b|BZh\\d1AY"),
     Format("GraphML", ("graphml",), _COMMENTS + r"<(\w+:)?graphml", _graphml),
     Format("GEXF", ("gexf",), _COMMENTS + r"<gexf", _gexf),
-    Format("GML", ("gml",), r"(?m)(.*\n)*?[ \t]*graph\s*\[\s*(#|\w+\s)(?!\s*=)", _gml),
+    Format("GML", ("gml",), r"(?m)(.*\n)*?[ \t]*graph\s*\[\s*([#\]]|\w+\s)(?!\s*=)", _gml),
     Format("Matrix Market", ("mtx",), r"(?i)\s*%+MatrixMarket", _matrix_market),
     Format("Pajek", ("pajek", "paj"), r"(?i)" + _COMMENTS + r"\*(network|vertices)\s", _pajek),
     Format(

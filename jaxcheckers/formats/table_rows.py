@@ -11,8 +11,9 @@ from jaxcheckers.networks.labelled import MAX_VERTICES
 from jaxcheckers.support.errors import InputError, shown
 
 MARK = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|%|//")  # Begins a comment, or a name such as #1.
-COMMENT = re.compile(r"""["']?[#%/]+["']?([\s=*-]|$)|```|sep=.$""")  # Seldom begins a name.
+COMMENT = re.compile(r"""["']?[#%/]+["']?([\s=*-]|$)""")  # Seldom begins a name.
 
+_DECORATION = re.compile(r"```.*|sep=.|[ |:+]*---[-|:+ ]*")  # Of Markdown, and Excel's hint.
 _SAMPLE = 1000  # The separator is chosen from so many lines.
 _ATTRIBUTES = re.compile(r"""[\s,;|]"?\{(\}|['"].*\})"?$""")  # NetworkX ends each link with these.
 _WEIGHT = re.compile(r"""['"]weight['"]+: (?:np\.\w+\()?([^,})]+)""")
@@ -46,6 +47,7 @@ class Row(NamedTuple):
 def from_text(text: str) -> list[Row]:
     """The rows of some text, split at whichever separator its lines share."""
     lines = [line.strip(" \x1a") for line in text.split("\n")]
+    lines = ["" if _DECORATION.fullmatch(line) else line for line in lines]
     separator = _separator(lines)
     numbered = enumerate(lines, 1)
     rows, seen = [], Counter[str]()

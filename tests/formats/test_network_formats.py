@@ -203,6 +203,12 @@ def test_what_has_only_numbers_comes_back(tmp_path):
         ' {"data": {"id": "d"}}, {"data": {"source": "a", "target": "b"}},'
         ' {"data": {"source": "b", "target": "c"}}]',
         '[["a", "b", 1], ["b", "c", 2], ["c", "d", 0], ["a", "d", 0]]',
+        "*Vertices 4\n1 x\n2 x\n3 y\n4 y\n*Edges\n1 2\n2 3\n",
+        "graph [ node [id 1] node [id 2] node [id 3] node [id 4] edge [source 1 target 2 key 0]"
+        " edge [source 2 target 1 key 0] edge [source 2 target 3] ]",
+        "```\n| from | to |\n|---|---|\n| a | b |\n| b | c |\n| d | |\n```",
+        "#links from Ada to Bo\n1 2\n2 3\n4",
+        "from,to,weight\n#1,#2\n#2,#3,1\n# checked\n#4",
         "a b 0,5\nb c 1,5\nc d 0,0\n",
         '"a" "b" "c" "d"\n"a" NA 1 0 0\n"b" 1 NA 1 0\n"c" 0 1 NA 0\n"d" 0 0 0 NA\n',
         ",a,b,c,d\na,,1,,\nb,,,1,\nc,,,,\nd,,,,\n",

@@ -277,6 +277,20 @@ def test_damaged_text_gives_located_errors(saved, damage):
         assert "\n" not in str(error)
 
 
+def test_scraps_in_any_order_are_checked_to_the_end(saved):
+    rng = random.Random(0)
+    pieces = [
+        *('[Variant "English"]', '[GameType "21"]', '[FEN "?:Wc3:Bd6,K1"]', '[FEN "B:B2:B3"]'),
+        *('/FEN "B:W6,14:B2"/', '/FEN "B::"/', '/FEN "', '[a "', '"]', "1-0", "*", "1."),
+        *("e3-f4", "a2b3", "d6xb4", "b4xd2", "2x9", "9x18", "11-15", "0x0", "lay:0-1", *"(){}/\n"),
+    ]
+    games = (" ".join(rng.choices(pieces, k=rng.randint(1, 9))) for _ in range(3000))
+    result = jc.check(saved("".join(f'\n[Event "x"]\n{game}\n*' for game in games)))
+    assert result.games >= 2900
+    assert 0 < len(result.errors) < result.games
+    assert all(str(error).isprintable() for error in result.errors)
+
+
 @pytest.mark.parametrize(
     "scrap",
     ["{", "(", '[a "', "1-", "1", " ", "[a ", '"] ', "9-13 * ", "\\", 'x [a "\n', '/FEN "', "a1"],
