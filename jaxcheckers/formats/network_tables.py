@@ -121,6 +121,8 @@ def _unknown_header(rows: list[Row], *, sure: bool) -> Row | None:
     if not wide or sure:
         return wide[0] if wide else None
     first, *others = wide
+    if not others and not first.cells[0] and len(first.cells) > 2:
+        raise first.refuse("has an empty first cell and no rows below it: add the matrix's rows")
     if not others or first.weight is not None:
         return None
     if first.cells in (["", "0", "1"], ["", "0", "1", "2"]):  # pandas, for unnamed columns.
@@ -129,6 +131,8 @@ def _unknown_header(rows: list[Row], *, sure: bool) -> Row | None:
     words = [as_number(cell) is None for cell in first.cells[:2]]
     above_numbers = any(words) and all(as_number(name) is not None for name in names)
     apart = names.isdisjoint(first.cells[:2])
+    if apart and weight_title(first.cells[1:2]) and _SOURCE.fullmatch(first.cells[0].lower()):
+        raise first.refuse("has no column for a link's other end: add one called target")
     if apart and weight_title(first.cells[2:3]):
         return first
     if above_numbers and all(words) and len(others[0].cells) == 2:
