@@ -196,6 +196,8 @@ def _particulars(network: Network) -> dict[str, Any]:
         particulars |= {"vertices": list(network.vertices), "added_vertices": network.added}
     if not isinstance(network.placement, str):
         particulars["squares"] = list(network.placement)
+    if network.ignored:
+        particulars["ignored"] = list(network.ignored)
     return particulars
 
 
