@@ -12,6 +12,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from jaxcheckers.compiler import unstable
 from jaxcheckers.evaluation import neural
 from jaxcheckers.evaluation.evaluation import (
     MAX_WEIGHT,
@@ -106,7 +107,7 @@ def _check_own(evaluation: Evaluation) -> None:
             f"an Evaluation takes a function and then its params, not {shown(evaluation.function)}"
         )
     for path, leaf in jax.tree.leaves_with_path(evaluation.params):
-        if isinstance(leaf, jax.core.Tracer):
+        if unstable.is_traced(leaf):
             continue
         is_float = jnp.issubdtype(getattr(leaf, "dtype", type(leaf)), jnp.floating)
         if is_float and not (np.abs(np.asarray(leaf, np.float64)) <= _LARGEST_FLOAT32).all():

@@ -15,7 +15,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jaxcheckers.compiler import kernels
+from jaxcheckers.compiler import unstable
 from jaxcheckers.evaluation.evaluation import Linear
 from jaxcheckers.learning.history import History
 from jaxcheckers.learning.optimizer import Optimizer, Rates, Weights
@@ -94,12 +94,12 @@ def _fit(
     weights: Weights,
     rates: Rates,
     samples: tuple[Turn, np.ndarray],
-    order: np.ndarray,
+    shuffled: np.ndarray,
     game: int,
 ) -> Weights:
     """Takes a step for each minibatch. The last is filled up from the first."""
     leaves, optimizer = runner.leaves, runner.config.optimizer
-    minibatches = np.resize(order, (-(-len(order) // MINIBATCH), MINIBATCH))
+    minibatches = np.resize(shuffled, (-(-len(shuffled) // MINIBATCH), MINIBATCH))
     if isinstance(leaves.function, Linear):
         optimizer = _in_units(leaves, optimizer, weights.params, take(samples[0], minibatches[0]))
     step, step_size = _program(leaves, runner.hardware.platform), rates.step_size_at(game)
@@ -129,4 +129,4 @@ def _program(leaves: Leaves, platform: str) -> Callable[..., Weights]:
 
         return optimizer.step(weights, jax.grad(loss)(weights.params), size)
 
-    return jax.jit(step, compiler_options=kernels.compiler_options(platform))
+    return jax.jit(step, compiler_options=unstable.compiler_options(platform))

@@ -7,7 +7,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxcheckers.evaluation.advisors import ADVISORS, Advisor, MoverOnly
+from jaxcheckers.evaluation.advisors import ADVISORS, Advisor
 from jaxcheckers.evaluation.evaluation import PAPER_WEIGHTS, Evaluation, Linear, linear, name_of
 from jaxcheckers.evaluation.weights import as_evaluation
 from jaxcheckers.learning.optimizer import DIVERGED, Optimizer, Rates
@@ -168,7 +168,7 @@ def _with_advisors(start: Evaluation, more: Collection[str] | Mapping[str, Advis
         names = _listed("advisors", more)
         more = {name: ADVISORS[one_of("advisor", name, ADVISORS)] for name in names}
     for name, advisor in more.items():
-        if not isinstance(name, str) or not (callable(advisor) or isinstance(advisor, MoverOnly)):
+        if not isinstance(name, str) or not callable(advisor):
             raise InputError(f"advisors are {{name: function}}, not {shown({name: advisor})}")
     if not more:
         return start

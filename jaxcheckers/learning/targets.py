@@ -7,8 +7,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.interpreters import partial_eval
 
+from jaxcheckers.compiler import unstable
 from jaxcheckers.evaluation.advisors import measures
 from jaxcheckers.evaluation.evaluation import PAPER_SUM, Evaluation
 from jaxcheckers.game.options import Rules
@@ -69,8 +69,7 @@ class Leaves:
         def evaluate(white: Word, *words: Word) -> Array:
             return evaluation(jax.tree.unflatten(structure, words)._replace(white=white))
 
-        traced = jax.make_jaxpr(evaluate)(example.white, *words)
-        _, (_, *is_read) = partial_eval.dce_jaxpr(traced.jaxpr, True)
+        _, *is_read = unstable.arguments_read(evaluate, example.white, *words)
         dtypes = tuple(word.dtype for word in words)
         kind = _PaperLeaves if evaluation.function == PAPER_SUM else cls
         return kind(evaluation.function, rules, structure, dtypes, tuple(is_read))

@@ -6,7 +6,7 @@ from typing import Any
 
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.results import Games, MatchResult, Tally
-from jaxcheckers.matches.schedule import play_all
+from jaxcheckers.matches.schedule import Segment, play_segments
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress
 from jaxcheckers.support.errors import whole_number
@@ -57,8 +57,9 @@ def match(
     matchup = Matchup.of(a, b, **settings)
     if records:
         whole_number("games, if records are kept,", 2 * matchup.pairs, 1, MAX_RECORDS)
+    hardware, whole = Hardware.choose(devices, workers, lanes), Segment(0, range(matchup.pairs))
     tally, kept = Tally(), []
-    for _, record in play_all([matchup], Hardware.choose(devices, workers, lanes), progress):
+    for [(_, record)], _ in play_segments([matchup], [whole], hardware, progress):
         tally.add(record)
         if records:
             kept.append(Games.of(record))

@@ -16,6 +16,7 @@ from jaxcheckers.runtime.games import Game, Record
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import count, select
 from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.fingerprint import as_partial
 
 _POLICY_DRAWS = np.uint32(1 << 31)  # Sets the policies' keys apart from other random numbers.
 
@@ -31,7 +32,7 @@ class Policies(NamedTuple):
         """None if neither side has one. The arrays of a policy that is a `Partial` stay data."""
         if all(policy is None for policy in policies):
             return None
-        return cls(*(p if p is None or isinstance(p, Partial) else Partial(p) for p in policies))
+        return cls(*(None if policy is None else as_partial(policy) for policy in policies))
 
     def __call__(self, games: Game, states: State) -> Array:
         """For each game, the action of the mover's policy, or -1 if it has none."""

@@ -9,6 +9,7 @@ import numpy as np
 from jaxcheckers.game.rules import Ending
 from jaxcheckers.matches.statistics import estimate
 from jaxcheckers.runtime.games import Record
+from jaxcheckers.support.columns import concatenate
 
 EVENTS = ("friendly_captures", "links_laid", "links_cut")
 
@@ -38,7 +39,7 @@ class Games(NamedTuple):
     @classmethod
     def joined(cls, parts: Iterable["Games"]) -> "Games":
         """Several runs of games as one."""
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        return concatenate(parts)
 
 
 @dataclasses.dataclass(frozen=True)

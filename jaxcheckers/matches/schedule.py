@@ -28,19 +28,6 @@ class Segment(NamedTuple):
     set_ups: range
 
 
-def play_all(
-    matchups: Sequence[Matchup], hardware: Hardware, progress: workers.Progress | None = None
-) -> Iterator[tuple[Segment, Record]]:
-    """Yields the records of every game, two for each set-up. Each matchup's come in order.
-
-    Matchups that need the same program share their tables. `progress` is called with the number of
-    games finished.
-    """
-    segments = [Segment(n, range(matchup.pairs)) for n, matchup in enumerate(matchups)]
-    for parts, _ in play_segments(matchups, segments, hardware, progress):
-        yield from parts
-
-
 def play_segments(
     matchups: Matchups,
     segments: Iterable[Segment],
@@ -48,7 +35,7 @@ def play_segments(
     progress: workers.Progress | None,
     every: float | None = None,
 ) -> Iterator[tuple[list[tuple[Segment, Record]], float]]:
-    """Plays some segments, one program after another.
+    """Plays some segments, two games for each set-up. Those that need one program share tables.
 
     Yields the records of each table in order or, with `every`, those of the pairs that have ended
     every so many seconds. With them comes the time that they took of the whole machine.
