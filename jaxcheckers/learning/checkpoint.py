@@ -31,7 +31,7 @@ from jaxcheckers.support.writing import PathLike, check_writable, writing
 VERSION = 2
 
 # Hashes of traces, which change with the version of JAX. `functions` takes their place.
-_NOT_COMPARED = ("program_a", "program_b")
+_NOT_COMPARED = ("program_a", "program_b", "optimizer_program")
 
 
 class RunState(NamedTuple):

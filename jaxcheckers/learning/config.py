@@ -15,7 +15,7 @@ from jaxcheckers.matches.config import SETTINGS as MATCH_SETTINGS
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.search.alphabeta import MAX_DEPTH
 from jaxcheckers.support.errors import InputError, one_of, real_number, shown, whole_number
-from jaxcheckers.support.fingerprint import Fingerprint
+from jaxcheckers.support.fingerprint import Examples, Fingerprint, program_hash
 
 MAX_GAMES, MAX_LEARNERS, MAX_BATCH = 10**9, 10_000, 200_000
 PAPER_START = PAPER_WEIGHTS | {"kings": 1.0}
@@ -98,6 +98,7 @@ class Config:
         optimizer = Optimizer(_optimizer(own["optimizer"]), scales)
         if not isinstance(own["optimizer"], str):
             own["optimizer"] = getattr(own["optimizer"], "__name__", "custom")
+            own["optimizer_program"] = program_hash(*_trial(optimizer, params))
         described = {"method": method, "self_play": self_play, **own, **matchup.settings()}
         never = np.isinf(own["halving"])
         described["halving"] = np.where(never, np.array(None), own["halving"]).tolist()
@@ -124,7 +125,9 @@ class Config:
             "opponent's evaluation": matchup.function_fingerprint(matchup.b),
         }
         if name not in OPTIMIZERS or self.optimizer.make is not _optimizer(name):
-            found["optimizer"] = self.optimizer.fingerprint(matchup.a.evaluation.params)
+            found["optimizer"] = Fingerprint.of(
+                *_trial(self.optimizer, matchup.a.evaluation.params)
+            )
         return {role: fingerprint for role, fingerprint in found.items() if fingerprint}
 
     def training_matchup(self, params: Any) -> Matchup:
@@ -210,6 +213,11 @@ def _frozen(names: Any, params: Any) -> list[str]:
     if names is None:
         return ["rank"] if "rank" in known else []
     return sorted({one_of("weight to freeze", name, known) for name in _listed("frozen", names)})
+
+
+def _trial(optimizer: Optimizer, params: Any) -> tuple[Callable[..., Any], Examples]:
+    """The function and the arguments by which an optimiser is fingerprinted."""
+    return jax.tree_util.Partial(Optimizer.trial, optimizer), lambda: (params,)
 
 
 def _optimizer(optimizer: Any) -> Callable[[Any], Any]:

@@ -11,7 +11,6 @@ import numpy as np
 from jaxcheckers.evaluation.evaluation import name_of
 from jaxcheckers.support.bits import Word, select
 from jaxcheckers.support.errors import InputError
-from jaxcheckers.support.fingerprint import Fingerprint
 
 # With a man as the unit, Q is 0 or 1 long before a weight is this large, and nothing is learned.
 DIVERGED = 1000.0
@@ -75,8 +74,8 @@ class Optimizer:
         params = jax.tree.map(lambda p, s, u: p + s * u, params, self.scales, updates)
         return Weights(params, state)
 
-    def fingerprint(self, params: Any) -> Fingerprint:
-        """Knows the optimiser by where it takes some parameters, under fixed gradients."""
+    def trial(self, params: Any) -> Any:
+        """Where it takes some parameters under fixed gradients. That is how it is recognised."""
 
         def gradient(step: Word, leaf: Any) -> Any:
             return jnp.cos(step + jnp.arange(leaf.size, dtype=jnp.float32)).reshape(leaf.shape)
@@ -85,11 +84,8 @@ class Optimizer:
             gradients = jax.tree.map(lambda leaf: gradient(step, leaf), weights.params)
             return self.step(weights, gradients, 0.1 / (1 + step)), None
 
-        def trial(params: Any) -> Any:
-            steps = np.arange(_TRIAL_STEPS, dtype=np.float32)
-            return jax.lax.scan(take_step, self.start(params), steps)[0].params
-
-        return Fingerprint.of(trial, lambda: (params,))
+        steps = np.arange(_TRIAL_STEPS, dtype=np.float32)
+        return jax.lax.scan(take_step, self.start(params), steps)[0].params
 
 
 def runaways(params: Any, limit: float) -> dict[int, str]:

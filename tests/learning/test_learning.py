@@ -169,6 +169,18 @@ def test_a_checkpoint_knows_a_users_functions_by_what_they_compute(tmp_path):
         learn(0.1, 2)
 
 
+@pytest.mark.slow
+def test_an_optimiser_is_traced_again_when_a_variable_that_it_reads_has_changed():
+    def optimizer(step_size):
+        return optax.sgd(factor * step_size)
+
+    runs = []
+    for factor in 0, 1:  # noqa: B007
+        runs.append(jc.learn("random:20", games=2, depth=1, optimizer=optimizer))
+    assert runs[0].weights[0]["men"] == 1 != runs[1].weights[0]["men"]
+    assert runs[0].settings != runs[1].settings
+
+
 def test_a_run_that_is_stopped_resumes_to_the_same_result(tmp_path):
     settings = {"games": 300, "learners": 2, "lam": 0.9, "final_lam": 0.1, "seed": 3}
     path, seen = tmp_path / "run.checkpoint", []
