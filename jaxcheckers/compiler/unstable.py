@@ -1,9 +1,10 @@
 """Every name of JAX and XLA that an upgrade may take away, and the switch that does without them.
 
-With `JAXCHECKERS_PLAIN=1` in the environment none of these names is touched. Lanes then run under
+With `JAXCHECKERS_PLAIN=1` in the environment none of these names is needed. Lanes then run under
 a plain `vmap`, which plays the same games more slowly.
 """
 
+import functools
 import os
 from collections.abc import Callable
 from typing import Any
@@ -76,12 +77,24 @@ def arguments_read(function: Callable[..., Any], *args: Any) -> list[bool]:
 
 def compiler_options(platform: str) -> dict[str, Any]:
     """Options for a top-level `jit` of fused code that is to have one core to itself."""
-    if PLAIN or platform != "cpu":
+    if platform != "cpu":
         return {}
+    if PLAIN:
+        # XLA's own fusion copies shared work into every output, and then compiles for minutes.
+        return _if_accepted(xla_disable_hlo_passes="fusion")
     return {
         "xla_cpu_prefer_vector_width": 512,
         "xla_disable_hlo_passes": "cpu-parallel-task-assigner",  # No threads within a kernel.
     }
+
+
+@functools.cache
+def _if_accepted(**options: Any) -> dict[str, Any]:
+    try:
+        jax.jit(lambda x: x + 1).lower(np.int32(0)).compile(options)
+    except jax.errors.JaxRuntimeError:
+        return {}
+    return options
 
 
 def shard_axes(x: jax.Array) -> frozenset[Any]:
