@@ -20,5 +20,11 @@ def with_interval(score: float, interval: tuple[float, float]) -> str:
 
 
 def filling_notes(networks: Iterable[Network]) -> list[str]:
-    """A line for each network that had fewer than twelve vertices."""
-    return list(dict.fromkeys(n.name + filled_up(n.added) for n in networks if n.added))
+    """Lines that say which networks were filled up, and what was ignored in their files."""
+    notes = []
+    for network in networks:
+        if network.added:
+            notes.append(network.name + filled_up(network.added))
+        if network.ignored:
+            notes.append(f"{network.name}: ignored {', '.join(network.ignored)}")
+    return list(dict.fromkeys(notes))

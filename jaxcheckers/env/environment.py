@@ -27,10 +27,11 @@ from jaxcheckers.search.requests import best_action
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import select
 from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.sides import for_side, with_suffixes
 
 _RULES = tuple(field.name for field in dataclasses.fields(Rules))
 _VARIANTS = tuple(field.name for field in dataclasses.fields(Variant))
-_SETTINGS = (*_RULES, *(name + end for name in _VARIANTS for end in ("", "_black", "_white")))
+_SETTINGS = (*_RULES, *with_suffixes(_VARIANTS, "_black", "_white"))
 
 # The uses of a state's key.
 _NEXT_STEP, _NEW_GAME, _REPLY, _OPENING = range(4)
@@ -203,8 +204,7 @@ def make(
         )
 
     def variant(colour: str) -> Variant:
-        own = {name: settings.get(f"{name}_{colour}", settings.get(name)) for name in _VARIANTS}
-        return Variant(**{name: value for name, value in own.items() if value is not None})
+        return Variant(**for_side(settings, vars(BASE_GAME), f"_{colour}"))
 
     rules = Rules(**{name: settings[name] for name in _RULES if name in settings})
     variants = variant("black"), variant("white")
