@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import ROOT
 
-# The only imports that reach upwards or back. Each is inside a function, so it runs only when called.
+# The only imports that reach upwards or back. Each must be inside a function.
 LAZY_EXCEPTIONS = {
     ("game.state", "viz"),  # A state draws itself.
     ("game.diagram", "game.state"),  # So does a diagram, as a state.
