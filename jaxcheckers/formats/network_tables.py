@@ -121,8 +121,8 @@ def _unknown_header(rows: list[Row], *, sure: bool) -> Row | None:
     if not wide or sure:
         return wide[0] if wide else None
     first, *others = wide
-    if not others and not first.cells[0] and len(first.cells) > 2:
-        raise first.refuse("has an empty first cell and no rows below it: add the matrix's rows")
+    if not others and len(first.filled) > 2 and _are_words(first.filled):
+        raise first.refuse("has too many names for a link, and no rows below it: add them")
     if not others or first.weight is not None:
         return None
     if first.cells in (["", "0", "1"], ["", "0", "1", "2"]):  # pandas, for unnamed columns.

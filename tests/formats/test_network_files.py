@@ -127,7 +127,7 @@ def test_any_text_gives_a_graph_or_an_input_error(text):
         ("0 1 0 1\n1 0 1 0\n0 1 0 1\n", "line 1.*not square"),
         ("0 1 0 0\n1 0 1\n0 1 0 1\n0 0 1 0", "line 2.*not square"),
         ("source,weight\nAda,1\n", "line 1.*no column for a link's other end"),
-        (",Ada,Bo\n", "line 1.*no rows below"),
+        (",Ada,Bo,Cy\n", "line 1.*no rows below"),
         ("u,v\na,b\n", "line 1.*a link or a header"),
         (",A,B,C\nx,0,1,0\ny,1,0,1\nz,0,1,0\n", "line 1.*other vertices"),
         (",A,B\nA,0,1\nB,1,0\nTotal,1,1\n", "line 4.*heads no column"),
