@@ -12,7 +12,6 @@ from jaxcheckers.matches.config import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAUL
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import EVENTS, MatchResult
 from jaxcheckers.networks.labelled import filled_up
-from jaxcheckers.networks.network import as_network
 
 _NETWORK = "A network: random:20, hub:11@back, scale-free:20, complete or a file."
 
@@ -29,11 +28,10 @@ def command(
     **settings: Any,
 ) -> None:
     """Play network A against network B, and report A's score."""
-    networks = {"a": as_network(a), "b": as_network(b)}
     with progress_bar(games + games % 2) as progress:
         result = match(
-            networks["a"],
-            networks["b"],
+            a,
+            b,
             games=games,
             seed=seed,
             workers=workers,
@@ -41,7 +39,6 @@ def command(
             progress=progress,
             **settings,
         )
-    result.settings.update({f"ignored_{x}": n.ignored for x, n in networks.items() if n.ignored})
     print(json.dumps(result.as_dict()) if as_json else _for_a_person(result))
 
 
