@@ -39,8 +39,8 @@ from .matches.results import MatchResult as MatchResult
 from .matches.transcripts import match_games as match_games
 from .networks.measures import Measures as Measures
 from .networks.measures import measure as measure
+from .networks.naming import as_network as as_network
 from .networks.network import Network as Network
-from .networks.network import as_network as as_network
 from .search.requests import best_action as best_action
 from .studies.design.result import DesignResult as DesignResult
 from .studies.design.run import design as design

@@ -8,14 +8,8 @@ import functools
 import itertools
 from fractions import Fraction
 
-PAIRS = list(itertools.combinations(range(12), 2))
-PLACES = {
-    4 * row + i + 1: (row, 6 - 2 * i + row % 2) for row in range(8) for i in range(4)
-}  # Square -> (row, column)
-SQUARES = {place: square for square, place in PLACES.items()}
 DIRECTIONS = [(1, 1), (1, -1), (-1, -1), (-1, 1)]
 COLOURS = ["black", "white"]
-LAY, CUT = 128, 194
 WIN = 10**15
 PAPER = {"men": 1, "kings": "2.5", "subgraph": 1, "rank": "0.01"}
 
@@ -27,15 +21,38 @@ class Side:
     link_range: int | None = None
     spare_links: int = 0
     cuts: int = 0
+    secret: bool = False
 
 
-def distance(a, b):
-    return max(abs(p - q) for p, q in zip(PLACES[a], PLACES[b], strict=True))
+class Size:
+    """A board, and the number of vertices that a side has room for."""
+
+    def __init__(self, board=8, vertices=None):
+        half = board // 2
+        self.board, self.vertices = board, vertices or half * (half - 1)
+        self.pairs = list(itertools.combinations(range(self.vertices), 2))
+        self.places = {
+            half * row + i + 1: (row, board - 2 - 2 * i + row % 2)
+            for row in range(board)
+            for i in range(half)
+        }  # Square -> (row, column)
+        self.squares = {place: square for square, place in self.places.items()}
+        self.lay = 4 * len(self.places)
+        self.cut = self.lay + len(self.pairs)
+
+    def distance(self, a, b):
+        return max(abs(p - q) for p, q in zip(self.places[a], self.places[b], strict=True))
+
+    def along(self, square, direction, steps):
+        (row, column), (up, right) = self.places[square], DIRECTIONS[direction]
+        return self.squares.get((row + steps * up, column + steps * right))
+
+    def row(self, square, side):
+        """Counted from a side's own baseline."""
+        return abs(self.places[square][0] - (self.board - 1) * side)
 
 
-def along(square, direction, steps):
-    (row, column), (up, right) = PLACES[square], DIRECTIONS[direction]
-    return SQUARES.get((row + steps * up, column + steps * right))
+USUAL = Size()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,6 +67,7 @@ class Game:
     jumper: int | None = None  # The square of a piece in the middle of a multi-jump.
     peers: frozenset = frozenset()  # Its peers' squares at the start of the turn.
     laid: bool = False
+    size: Size = USUAL
 
     @classmethod
     def of(cls, position, **rules):
@@ -80,7 +98,9 @@ class Game:
         at, reach = self.squares(side), self.sides[side].link_range
         groups = {vertex: {vertex} for vertex in at}
         for a, b in self.links(side):
-            if groups[a] is not groups[b] and (reach is None or distance(at[a], at[b]) <= reach):
+            if groups[a] is not groups[b] and (
+                reach is None or self.size.distance(at[a], at[b]) <= reach
+            ):
                 merged = groups[a] | groups[b]
                 groups.update(dict.fromkeys(merged, merged))
         return [{at[v] for v in groups[u]} for u in sorted(at) if u == min(groups[u])]
@@ -108,7 +128,10 @@ class Game:
             for direction in range(4):
                 if not self.board[square][2] and direction // 2 != self.turn:
                     continue
-                near, far = along(square, direction, 1), along(square, direction, 2)
+                near, far = (
+                    self.size.along(square, direction, 1),
+                    self.size.along(square, direction, 2),
+                )
                 action = 4 * (square - 1) + direction
                 if near and near not in self.board:
                     steps.append(action)
@@ -124,10 +147,10 @@ class Game:
         if self.jumper or self.laid or not self.sides[self.turn].spare_links:
             return
         at = self.squares(self.turn)
-        for n, (a, b) in enumerate(PAIRS):
+        for n, (a, b) in enumerate(self.size.pairs):
             unlinked = a in at and b in at and (a, b) not in self.sides[self.turn].edges
-            if unlinked and self.after(LAY + n).hops():
-                yield LAY + n
+            if unlinked and self.after(self.size.lay + n).hops():
+                yield self.size.lay + n
 
     def cuts(self):
         steps, jumps = self.steps_and_jumps
@@ -135,9 +158,9 @@ class Game:
             return []
         at, ours = self.squares(1 - self.turn), self.mobile(self.turn)
         return [
-            CUT + PAIRS.index(link)
+            self.size.cut + self.size.pairs.index(link)
             for link in self.links(1 - self.turn)
-            if any(distance(at[end], square) <= 2 for end in link for square in ours)
+            if any(self.size.distance(at[end], square) <= 2 for end in link for square in ours)
         ]
 
     def lost(self):
@@ -150,14 +173,14 @@ class Game:
         return [] if self.over() else sorted([*self.hops(), *self.lays(), *self.cuts()])
 
     def after(self, action):
-        if action >= LAY:
+        if action >= self.size.lay:
             return self._after_link_action(action)
         square, direction = action // 4 + 1, action % 4
         board = dict(self.board)
         side, vertex, king = board.pop(square)
-        jumped = board.pop(along(square, direction, 1), None)
-        target = along(square, direction, 2 if jumped else 1)
-        crowned = not king and PLACES[target][0] == (7, 0)[side]
+        jumped = board.pop(self.size.along(square, direction, 1), None)
+        target = self.size.along(square, direction, 2 if jumped else 1)
+        crowned = not king and self.size.row(target, 1 - side) == 0
         board[target] = (side, vertex, king or crowned)
         if jumped and not crowned:
             going_on = self.but(board=board, quiet=0, jumper=target, peers=self.peers_of(square))
@@ -168,13 +191,15 @@ class Game:
 
     def _after_link_action(self, action):
         us, them = self.sides[self.turn], self.sides[1 - self.turn]
-        if action < CUT:
-            edges = us.edges | {PAIRS[action - LAY]}
+        if action < self.size.cut:
+            edges = us.edges | {self.size.pairs[action - self.size.lay]}
             us = dataclasses.replace(us, edges=edges, spare_links=us.spare_links - 1)
             changes = {"laid": True}
         else:
             us = dataclasses.replace(us, cuts=us.cuts - 1)
-            them = dataclasses.replace(them, edges=them.edges - {PAIRS[action - CUT]})
+            them = dataclasses.replace(
+                them, edges=them.edges - {self.size.pairs[action - self.size.cut]}
+            )
             changes = {"turn": 1 - self.turn, "quiet": self.quiet + 1}
         return self.but(sides=(them, us) if self.turn else (us, them), **changes)
 
@@ -184,60 +209,80 @@ class Game:
             "men": len(men),
             "kings": len(self.squares(side)) - len(men),
             "subgraph": len(self.largest(side)),
-            "rank": sum(abs(PLACES[square][0] - 7 * side) for square in men) ** 2,
+            "rank": sum(self.size.row(square, side) for square in men) ** 2,
         }
+
+    def believed(self):
+        """The game as the side to move takes it to be."""
+        other = 1 - self.turn
+        if not self.sides[other].secret:
+            return self
+        shown = sorted(self.board[square][1] for square in self.largest(other))
+        side = dataclasses.replace(
+            self.sides[other], edges=frozenset(itertools.combinations(shown, 2))
+        )
+        return self.but(sides=(self.sides[0], side) if other else (side, self.sides[1]))
 
     def evaluate(self, weights):
         ours, theirs = self.advisors(self.turn), self.advisors(1 - self.turn)
         return sum(Fraction(str(w)) * (ours[name] - theirs[name]) for name, w in weights.items())
 
 
-def value(game, depth, weights=PAPER, plies=0):
+def value(game, depth, weights=PAPER, plies=0, quiescence=0):
     """Plain minimax among hops, for the side to move."""
     if game.over():
         return plies - WIN if game.lost() else 0
-    if depth == 0 or not game.hops():
+    if depth <= -quiescence or not game.hops() or (depth <= 0 and not game.steps_and_jumps[1]):
         return game.evaluate(weights)
-    return max(action_value(game, hop, depth, weights, plies) for hop in game.hops())
+    return max(action_value(game, hop, depth, weights, plies, quiescence) for hop in game.hops())
 
 
-def action_value(game, action, depth, weights=PAPER, plies=0):
+def action_value(game, action, depth, weights=PAPER, plies=0, quiescence=0):
     after = game.after(action)
     if after.turn == game.turn:
-        return value(after, depth, weights, plies)
-    return -value(after, depth - 1, weights, plies + 1)
+        return value(after, depth, weights, plies, quiescence)
+    return -value(after, depth - 1, weights, plies + 1, quiescence)
 
 
-def best_actions(game, depth, weights=PAPER):
+def best_actions(game, depth, weights=PAPER, quiescence=0):
     """The actions among which an agent draws, and their value."""
     if depth == 0:
         return game.hops() or list(game.lays()), None
-    values = {action: action_value(game, action, depth, weights) for action in game.actions()}
+    game = game.believed()
+    values = {
+        action: action_value(game, action, depth, weights, 0, quiescence)
+        for action in game.actions()
+    }
     best = max(values.values())
     actions = [action for action in values if values[action] == best]
-    return [action for action in actions if action < LAY] or actions, best
+    return [action for action in actions if action < game.size.lay] or actions, best
 
 
-def random_position(rng, variants=(), most=12):
+def random_position(rng, variants=(), most=12, size=USUAL):
     """A position with any pieces anywhere, in which each side may play by some of the variants."""
-    squares = rng.sample(range(1, 33), 24)
+    squares = rng.sample(list(size.places), 2 * size.vertices)
     position = {"turn": rng.choice(COLOURS), "quiet_plies": rng.choice([0, 0, 0, 5, 77, 78, 79])}
+    position["board"] = size.board
     choices = {
         "control": ["direction", "veto"],
         "link_range": [None, 1, 2, 3, 5],
         "spare_links": [0, 1, 3],
         "cuts": [0, 1, 3],
+        "secret": [False, True, True],
     }
     for side, colour in enumerate(COLOURS):
         army = {
             "men": {},
             "kings": {},
-            "edges": rng.sample(PAIRS, rng.choice([0, 4, 9, 15, 25, 66])),
+            "edges": rng.sample(
+                size.pairs,
+                min(rng.choice([0, 4, 9, 15, 25, 66]) * size.vertices // 12, len(size.pairs)),
+            ),
         }
         royal = rng.choice([0, 0.3, 1])
-        for vertex in rng.sample(range(12), rng.randint(1, most)):
+        for vertex in rng.sample(range(size.vertices), rng.randint(1, min(most, size.vertices))):
             square = squares.pop()
-            king = rng.random() < royal or PLACES[square][0] == (7, 0)[side]
+            king = rng.random() < royal or size.row(square, 1 - side) == 0
             army["kings" if king else "men"][square] = vertex
         position[colour] = army | {name: rng.choice(choices[name]) for name in variants}
     return position

@@ -47,7 +47,11 @@ def below(key, number, limit):
 
 def in_order(choices):
     def word(a):
-        return actions.hop_word(a) if a < reference.LAY else actions.LINK_WORDS[a - reference.LAY]
+        return (
+            actions.hop_word(a)
+            if a < reference.USUAL.lay
+            else actions.LINK_WORDS[a - reference.USUAL.lay]
+        )
 
     return sorted(choices, key=word)
 
@@ -83,8 +87,8 @@ def link_actions(game):
     side, at = game.sides[game.turn], game.squares(game.turn)
     if game.jumper or game.laid:
         return []
-    pairs = enumerate(reference.PAIRS if side.spare_links else [])
-    lays = [reference.LAY + n for n, p in pairs if {*p} <= at.keys() and p not in side.edges]
+    pairs = enumerate(reference.USUAL.pairs if side.spare_links else [])
+    lays = [reference.USUAL.lay + n for n, p in pairs if {*p} <= at.keys() and p not in side.edges]
     return lays + game.cuts()
 
 
@@ -105,7 +109,7 @@ def choose(game, key, ply, depth, weights, explores):
         tied = [hop for hop in hops if lines[hop][0] == lines[best][0]]
         best = next(shuffled(tied, key, number))
     for link in links:
-        if link >= reference.CUT or game.after(link).hops():
+        if link >= reference.USUAL.cut or game.after(link).hops():
             lines[link] = line(game, link, depth, weights)
             if best is None or lines[link][0] > lines[best][0]:
                 best = link

@@ -19,10 +19,12 @@ def cases(name):
     return json.loads(text) if name.endswith(".json") else list(map(json.loads, text.splitlines()))
 
 
-def states_of(positions, **rules):
+def states_of(positions, size=None, **rules):
     """One batch of states."""
     rules = jc.Rules(**rules)
-    columns = movegen.settle(to_columns([as_diagram(position) for position in positions]), rules)
+    columns = movegen.settle(
+        to_columns([as_diagram(position) for position in positions], size and size.vertices), rules
+    )
     return jc.State(columns, np.zeros(len(positions), np.uint32), rules)
 
 

@@ -12,7 +12,7 @@ from jaxcheckers.matches.config import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAUL
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import EVENTS, MatchResult
 from jaxcheckers.networks.labelled import filled_up
-from jaxcheckers.networks.network import as_network
+from jaxcheckers.networks.naming import as_network
 
 _NETWORK = "A network: random:20, hub:11@back, scale-free:20, complete or a file."
 

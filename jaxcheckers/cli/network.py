@@ -10,7 +10,7 @@ from jaxcheckers.figures import check_picture
 from jaxcheckers.formats.networks import check_network_path, write_network
 from jaxcheckers.networks.labelled import filled_up
 from jaxcheckers.networks.measures import CURVES, Measures, measure
-from jaxcheckers.networks.network import as_network
+from jaxcheckers.networks.naming import as_network
 from jaxcheckers.viz.network_picture import draw_network
 
 

@@ -8,17 +8,20 @@ longer than most matches. The store saves the first: it finds the text by the pr
 import contextlib
 import functools
 import hashlib
+import json
 import re
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import jax
 import jaxlib.version
 from jax import export
 
 from jaxcheckers.compiler import unstable
+
+T = TypeVar("T")
 
 _NAMED_FUNCTION = re.compile(r"<function ([\w.]+) at 0x[0-9a-fA-F]+>")
 
@@ -31,12 +34,24 @@ def keep_traces_in(folder: Path) -> None:
     _store = folder
 
 
+def storable(kind: type[T]) -> type[T]:
+    """Lets programs return a registered dataclass, whose static fields JSON can hold."""
+    export.register_pytree_node_serialization(
+        kind,
+        serialized_name=f"{kind.__module__}.{kind.__qualname__}",
+        serialize_auxdata=lambda static: json.dumps(static).encode(),
+        deserialize_auxdata=lambda text: tuple(json.loads(text)),
+        from_children=lambda static, children: kind(*children, *static),
+    )
+    return kind
+
+
 @functools.cache
 def program(function: Callable[..., Any], platform: str) -> Any:
     """`jax.jit(function)`, for fused code that is to have one core or device to itself.
 
     The function's arguments are pytrees and say all that it depends on. Its results are made of
-    tuples, named tuples and dictionaries.
+    tuples, named tuples, dictionaries and `storable` classes.
     """
     jit = functools.partial(jax.jit, compiler_options=unstable.compiler_options(platform))
     if _store is None or unstable.PLAIN:

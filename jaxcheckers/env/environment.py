@@ -14,23 +14,30 @@ from jaxcheckers.compiler import kernels
 from jaxcheckers.env.auto_reset import renew
 from jaxcheckers.env.observation import observe
 from jaxcheckers.env.state import ENV_ID, EnvState, Policy
-from jaxcheckers.evaluation.weights import EvaluationLike, as_evaluation
-from jaxcheckers.game.actions import ALL_ACTIONS, HOP_ACTIONS
+from jaxcheckers.evaluation.weights import EvaluationLike
+from jaxcheckers.game.actions import count_actions
 from jaxcheckers.game.board import COLOURS
 from jaxcheckers.game.diagram import Diagram, as_diagram
+from jaxcheckers.game.geometry import Geometry, fit
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.state import State, attempt, from_position, new_game, random_action
-from jaxcheckers.game.variants import BASE_GAME, Variant, traits
-from jaxcheckers.networks.network import Network, as_network
-from jaxcheckers.search.alphabeta import MAX_DEPTH
+from jaxcheckers.game.variants import BASE_GAME, Variant, Variants, as_data, check_opponents
+from jaxcheckers.networks.naming import as_network
+from jaxcheckers.networks.network import Network
+from jaxcheckers.search.agent import Player
 from jaxcheckers.search.requests import best_action
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import select
-from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.errors import InputError, one_of, shown
 
 _RULES = tuple(field.name for field in dataclasses.fields(Rules))
 _VARIANTS = tuple(field.name for field in dataclasses.fields(Variant))
-_SETTINGS = (*_RULES, *(name + end for name in _VARIANTS for end in ("", "_black", "_white")))
+_FOR_A_SIDE = (*_VARIANTS, "pieces")
+_SETTINGS = (
+    "board",
+    *_RULES,
+    *(name + end for name in _FOR_A_SIDE for end in ("", "_black", "_white")),
+)
 
 # The uses of a state's key.
 _NEXT_STEP, _NEW_GAME, _REPLY, _OPENING = range(4)
@@ -42,6 +49,7 @@ class Env:
 
     black: Network
     white: Network
+    geometry: Geometry
     rules: Rules
     variants: tuple[Variant, Variant]
     auto_reset: bool
@@ -55,12 +63,16 @@ class Env:
 
     @property
     def num_actions(self) -> int:
-        """128 hops and, with spare links or cuts, 66 lays and 66 cuts."""
-        return ALL_ACTIONS if traits(self.variants)[0].has_link_actions else HOP_ACTIONS
+        """Four hops a square and, with spare links or cuts, a lay and a cut for each pair."""
+        return count_actions(self.geometry, self._in_use.has_link_actions)
+
+    @property
+    def _in_use(self) -> Variants:
+        return as_data(self.variants, self.geometry.board)[0]
 
     @functools.cached_property
     def observation_shape(self) -> tuple[int, ...]:
-        """`(8, 4, 32)`, with more planes for variants."""
+        """`(8, 4, 32)` for 12 pieces on the board of 8, with more planes for variants."""
         return jax.eval_shape(lambda: self.init(jax.random.key(0)).observation).shape
 
     def init(self, key: Array) -> EnvState:
@@ -73,14 +85,17 @@ class Env:
         A side of such a position plays by the environment's variant, unless it has its own.
         """
         if not isinstance(game, State):
-            diagram = as_diagram(game)
+            diagram = as_diagram(game, board=self.geometry.size)
             black, white = (
                 dataclasses.replace(army, variant=variant) if army.variant == BASE_GAME else army
                 for army, variant in zip((diagram.black, diagram.white), self.variants, strict=True)
             )
-            game = from_position(dataclasses.replace(diagram, black=black, white=white), self.rules)
-        pairs = zip(game.position.in_use, traits(self.variants)[0], strict=True)
-        same = game.rules == self.rules and all((a is None) == (b is None) for a, b in pairs)
+            diagram = dataclasses.replace(diagram, black=black, white=white)
+            pieces = self.geometry.vertices if diagram.board == self.geometry.size else None
+            game = from_position(diagram, self.rules, pieces=pieces)
+        pairs = zip(game.position.in_use, self._in_use, strict=True)
+        same = (game.rules, game.position.geometry) == (self.rules, self.geometry)
+        same &= all((a is None) == (b is None) for a, b in pairs)
         if self.auto_reset and not same:
             raise InputError("with auto_reset, start from a game with the environment's settings")
         own_key = rng.derive(rng.key_from_jax(key), 2)  # A set-up uses 0 and 1.
@@ -96,7 +111,7 @@ class Env:
         A key is not needed. If one is given, new games and the opponent draw from it.
         """
         if isinstance(action, int):
-            action = max(-1, min(action, ALL_ACTIONS))  # So that any number fits an int32.
+            action = max(-1, min(action, 2**31 - 1))  # So that any number fits an int32.
         if jnp.shape(action) != () or jnp.shape(state.ply) != ():
             raise InputError("step takes one game and one action: use jax.vmap(env.step) for many")
         return _step(self, state, action, state.key if key is None else rng.key_from_jax(key))
@@ -108,7 +123,15 @@ class Env:
         return observe(state.game, jnp.asarray(player_id) == 1)
 
     def _new_game(self, key: Array) -> State:
-        return new_game(key, self.black, self.white, self.rules, variants=self.variants)
+        return new_game(
+            key,
+            self.black,
+            self.white,
+            self.rules,
+            variants=self.variants,
+            board=self.geometry.size,
+            pieces=(self.black.size, self.white.size),
+        )
 
     def _reply(self, game: State, forfeited: Any, key: rng.Key) -> tuple[State, Array]:
         """Lets the opponent, if there is one, act until the turn is the player's."""
@@ -188,13 +211,17 @@ def make(
             It still returns the ended game's `rewards` and `terminated`, and keeps it as `final`.
         opponent: A policy, such as `agent(depth=2)`, whose actions are played inside `step`.
         player: The colour that is left to the caller, if there is an opponent.
-        **settings: `ties`, `min_component` and `quiet_limit`, as in `Rules`. `control`,
-            `link_range`, `spare_links` and `cuts`, as in `Variant`, for both sides or, with
-            `_black` or `_white` added, for one.
+        **settings: `board`, as for `match`, and those of `Rules`. `pieces` and those of `Variant`,
+            for both sides or, with `_black` or `_white` added, for one.
     """
     for name in settings:
         one_of("setting", name, _SETTINGS)
-    networks = as_network(black), as_network(white)
+
+    def of_side(name: str, colour: str) -> Any:
+        return settings.get(f"{name}_{colour}", settings.get(name))
+
+    pieces = [of_side("pieces", colour) for colour in COLOURS]
+    geometry, networks = fit([as_network(black), as_network(white)], settings.get("board"), pieces)
     if any(network.stack_size is not None for network in networks):
         raise InputError("make takes one matrix a side: for a stack, vmap env.start and new_game")
     if opponent is not None and not callable(opponent):
@@ -203,19 +230,22 @@ def make(
         )
 
     def variant(colour: str) -> Variant:
-        own = {name: settings.get(f"{name}_{colour}", settings.get(name)) for name in _VARIANTS}
+        own = {name: of_side(name, colour) for name in _VARIANTS}
         return Variant(**{name: value for name, value in own.items() if value is not None})
 
     rules = Rules(**{name: settings[name] for name in _RULES if name in settings})
     variants = variant("black"), variant("white")
+    check_opponents(*variants)
     if one_of("player", player, COLOURS) == "white" and opponent is None:
         raise InputError("player is the colour that an opponent leaves to you: give an opponent")
-    return Env(*networks, rules, variants, auto_reset, opponent, player)
+    return Env(networks[0], networks[1], geometry, rules, variants, auto_reset, opponent, player)
 
 
-def agent(depth: int = 3, weights: EvaluationLike = "paper") -> Policy:
+def agent(
+    depth: int = 3, weights: EvaluationLike = "paper", *, quiescence: int | None = None
+) -> Policy:
     """A built-in agent as a policy: exact alpha-beta or, at depth 0, `random_action`."""
-    depth, evaluation = whole_number("the depth", depth, 0, MAX_DEPTH), as_evaluation(weights)
+    depth, evaluation, plies, _ = Player.of(depth, weights, quiescence, board=8)
     if depth == 0:
         return random_action
-    return lambda key, state: best_action(key, state, depth, evaluation)[0]
+    return lambda key, state: best_action(key, state, depth, evaluation, quiescence=plies)[0]

@@ -13,12 +13,11 @@ from jax import Array
 
 from jaxcheckers.evaluation import tactics
 from jaxcheckers.game import hops
-from jaxcheckers.game.board import ROW_BITS, ROWS
 from jaxcheckers.game.connectivity import active_links
 from jaxcheckers.game.position import Position, vertices_on
 from jaxcheckers.game.rules import mobile, steps
 from jaxcheckers.networks import graph
-from jaxcheckers.support.bits import ONE, count, select, union, when
+from jaxcheckers.support.bits import ONE, count, select, total, union, when
 
 Advisor = Callable[[Position], Array]
 
@@ -51,22 +50,26 @@ def subgraph(position: Position) -> Array:
 
 def advance(position: Position) -> Array:
     """The sum of the men's rows, counted from their own baseline."""
-    ones, twos, fours = (count(position.us & ~position.kings & rows) for rows in ROW_BITS)
-    from_black = ones + 2 * twos + 4 * fours
-    return select(position.white, 7 * men(position) - from_black, from_black)
+    own, board = position.us & ~position.kings, position.board
+    from_black = total(count(own & rows) << b for b, rows in enumerate(board.row_bits))
+    return select(position.white, (board.size - 1) * men(position) - from_black, from_black)
 
 
 def rank(position: Position) -> Array:
     """The square of the sum of the men's rows."""
-    total = advance(position)
-    return total * total
+    rows = advance(position)
+    return rows * rows
 
 
 def rank_squares(position: Position) -> Array:
     """The sum of the squares of the men's rows."""
-    own = position.us & ~position.kings
-    on_row = (count(own & select(position.white, ROWS[7 - n], ROWS[n])) for n in range(1, 7))
-    return sum((n * n * number for n, number in enumerate(on_row, 1)), jnp.uint32(0))
+    rows = range(1, position.board.size - 1)
+    return total(n * n * _men_on_row(position, n) for n in rows)
+
+
+def _men_on_row(position: Position, row: int) -> Array:
+    rows = position.board.rows
+    return count(position.us & ~position.kings & select(position.white, rows[~row], rows[row]))
 
 
 def cut_off(position: Position) -> Array:
@@ -76,20 +79,22 @@ def cut_off(position: Position) -> Array:
 
 def back_row(position: Position) -> Array:
     """Men on their own baseline."""
-    return count(position.us & ~position.kings & select(position.white, ROWS[7], ROWS[0]))
+    return _men_on_row(position, 0)
 
 
 def mobility(position: Position) -> Array:
     """The steps that mobile pieces could make, whether or not a capture is compulsory."""
-    return hops.number(steps(position, mobile(position)))
+    return count(steps(position, mobile(position)))
 
 
 def safe_mobility(position: Position) -> Array:
     """Those steps after which the piece could not be jumped, up to three."""
     targets = zip(
-        tactics.onto(steps(position, mobile(position))), tactics.exposed(position), strict=True
+        tactics.onto(position.board, steps(position, mobile(position))),
+        tactics.exposed(position),
+        strict=True,
     )
-    return jnp.minimum(hops.number(tuple(a & ~b for a, b in targets)), np.uint32(3))
+    return jnp.minimum(count(tuple(a & ~b for a, b in targets)), np.uint32(3))
 
 
 def threats(position: Position) -> Array:
@@ -117,7 +122,11 @@ def capture(position: Position) -> Array:
 
 def free_capture(position: Position) -> Array:
     """1 if an enemy can be jumped by a piece that could not be jumped where it lands."""
-    landings = zip(tactics.onto(tactics.victims(position)), tactics.exposed(position), strict=True)
+    landings = zip(
+        tactics.onto(position.board, tactics.victims(position)),
+        tactics.exposed(position),
+        strict=True,
+    )
     return when(union(a & ~b for a, b in landings) != 0, ONE)
 
 

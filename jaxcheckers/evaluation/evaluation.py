@@ -1,6 +1,7 @@
 """Evaluations: what a position is worth to its side to move, with a man as the unit."""
 
 import dataclasses
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -22,15 +23,24 @@ MAX_WEIGHT = 1e9
 @jax.tree_util.register_dataclass
 @dataclasses.dataclass(frozen=True)
 class Evaluation:
-    """A function `evaluate(params, position)` of one position, with its pytree of parameters."""
+    """A function `evaluate(params, position)` of one position, with its pytree of parameters.
+
+    Attributes:
+        function: It must work under `jit` and `vmap`.
+        params: Its first argument.
+        quiescence: The quiescence with which it plays, unless another is set.
+        scales_rank: Whether its weight of `rank` is for the board of 8, and is scaled to others.
+    """
 
     function: Callable[[Any, Position], Array] = dataclasses.field(metadata={"static": True})
     params: Any
+    quiescence: int = dataclasses.field(default=0, metadata={"static": True})
+    scales_rank: bool = dataclasses.field(default=False, metadata={"static": True}, repr=False)
 
     def __call__(self, position: Position) -> Array:
         """The worth of a position."""
         value = jnp.asarray(self.function(self.params, position), jnp.float32)
-        if value.shape != jnp.shape(position.us):
+        if value.shape != jnp.shape(position.white):
             raise InputError(
                 f"an evaluation must give one number for a position, not shape {value.shape}"
             )
@@ -51,13 +61,19 @@ class Linear:
 
     def __call__(self, weights: Mapping[str, Word], position: Position) -> Array:
         """The weighted sum."""
-        return self.weigh(weights, [balance(advisor, position) for _, advisor in self.advisors])
+        values = [balance(advisor, position) for _, advisor in self.advisors]
+        return self.weigh(weights, values, position.board.size)
 
-    def weigh(self, weights: Mapping[str, Word], values: list[Array]) -> Array:
+    def weigh(self, weights: Mapping[str, Word], values: list[Array], board: int) -> Array:
         """The weighted sum of the advisors' values."""
-        return _exact_dot(
-            [jnp.asarray(weights[name], jnp.float32) for name, _ in self.advisors], values
-        )
+        terms = []
+        for (name, _), value in zip(self.advisors, values, strict=True):
+            weight = jnp.asarray(weights[name], jnp.float32)
+            if name == "rank" and board > 8:  # It passes 4,096 there, so it is taken in two parts.
+                terms.append((weight, high := _leading_bits(value, 12)))
+                value -= high
+            terms.append((weight, value))
+        return _exact_dot(terms, 100 if board <= 8 else 10_000)
 
 
 PAPER_SUM = Linear(tuple(PAPER_ADVISORS.items()))
@@ -91,6 +107,25 @@ def kind_of(evaluation: Evaluation) -> str:
     return function_name(function)
 
 
+def own_advisors(evaluation: Evaluation) -> dict[str, Advisor]:
+    """Those advisors of a linear evaluation that are the user's."""
+    advisors = evaluation.function.advisors if isinstance(evaluation.function, Linear) else ()
+    return {name: advisor for name, advisor in advisors if advisor is not ADVISORS.get(name)}
+
+
+def is_built_in(evaluation: Evaluation) -> bool:
+    """Whether none of its code is the user's."""
+    if isinstance(evaluation.function, Linear):
+        return not own_advisors(evaluation)
+    return evaluation.function is neural.evaluate
+
+
+def title_of(evaluation: Evaluation) -> str:
+    """What an error calls an evaluation."""
+    own = ", ".join(own_advisors(evaluation))
+    return f"with your advisors ({own})" if own else kind_of(evaluation)
+
+
 def function_name(function: Any) -> str:
     """What results call a user's function, or an object that acts as one."""
     return getattr(function, "__name__", type(function).__name__)
@@ -108,23 +143,23 @@ def _weight(name: str, weight: Any) -> Word:
     return np.float32(weight)
 
 
-def _exact_dot(weights: list[Array], values: list[Array]) -> Array:
+def _exact_dot(terms: list[tuple[Array, Array]], per_man: int) -> Array:
     """A weighted sum in which equal values tie exactly, on any device and under any weights.
 
-    The sum is taken in hundredths, in which the paper's weights are whole numbers. Each weight is
-    split into two halves of 12 bits, so that its products with whole values below 4,096 are exact.
-    It then makes no difference where a compiler fuses a multiplication with an addition.
+    The sum is taken in such parts of a man that the paper's weights are whole numbers. Each weight
+    is split into two halves of 12 bits, so that its products with whole values below 4,096 are
+    exact. It then makes no difference where a compiler fuses a multiplication with an addition.
     """
     total: Word = np.float32(0)
-    for weight, value in zip(weights, values, strict=True):
-        high, low = _halves(weight)
+    for weight, value in terms:
+        high, low = _halves(weight, per_man)
         total = total + high * value + low * value
-    return total * np.float32(0.01)
+    return total * np.float32(1 / per_man)
 
 
-@jax.jit
-def _halves(weight: Array) -> tuple[Array, Array]:
-    whole = _without_last_bit(100 * weight)
+@functools.partial(jax.jit, static_argnums=1)
+def _halves(weight: Array, per_man: int) -> tuple[Array, Array]:
+    whole = _without_last_bit(per_man * weight)
     high = _leading_bits(whole, 12)
     return high, whole - high
 

@@ -17,6 +17,7 @@ from jax import Array, lax
 from jaxcheckers.evaluation.advisors import ADVISORS, MoverOnly, measures
 from jaxcheckers.game.position import Position
 from jaxcheckers.support.bits import Word, select
+from jaxcheckers.support.errors import InputError
 
 HIDDEN = 32
 # The advisors that it sees, for each side, and the power of two that each is divided by.
@@ -50,6 +51,7 @@ SHAPES = {
 
 def evaluate(params: Mapping[str, Any], position: Position) -> Array:
     """The network's value for a position."""
+    check_board(position.board.size)
     squares, advisors = _inputs(position)
     limits = dict.fromkeys(params, _WEIGHT_LIMIT) | {"direct": _DIRECT_LIMIT}
     w = {name: _rounded(params[name], -top, top, _WEIGHT_BITS) for name, top in limits.items()}
@@ -57,6 +59,12 @@ def evaluate(params: Mapping[str, Any], position: Position) -> Array:
     first = _activated(dot(squares, w["board"]) + dot(advisors, w["advisors"]) + w["first_bias"])
     second = _activated(dot(first, w["second"]) + w["second_bias"])
     return _MEN_PER_UNIT * (dot(second, w["output"]) + dot(advisors, w["direct"]))
+
+
+def check_board(size: int) -> None:
+    """Refuses a board whose squares the network has no weights for."""
+    if size != 8:
+        raise InputError(f"neural plays only on the board of 8, not {size}: use another evaluation")
 
 
 def untrained(weights: Mapping[str, float], seed: int) -> dict[str, np.ndarray]:

@@ -1,5 +1,6 @@
 """Evaluations as users name them, and the weights file that `learn` writes."""
 
+import dataclasses
 import functools
 import json
 import os
@@ -75,6 +76,22 @@ def read_weights(source: PathLike, like: Evaluation | None = None) -> Evaluation
     )
 
 
+def for_board(evaluation: Evaluation, board: int) -> Evaluation:
+    """An evaluation as it plays on one board.
+
+    So that `rank` does not swamp the other advisors, the paper's weight for it shrinks with the
+    square of the sum of the rows of a full home.
+    """
+    if evaluation.function is neural.evaluate:
+        neural.check_board(board)
+    if not evaluation.scales_rank or board == 8:
+        return evaluation
+    rows_of_a_home = board // 2 * sum(range(board // 2 - 1))
+    rank = round(float(evaluation.params["rank"]), 8) * (12 / rows_of_a_home) ** 2
+    params = {**evaluation.params, "rank": np.float32(rank)}
+    return dataclasses.replace(evaluation, params=params, scales_rank=False)
+
+
 def untrained_neural(weights: EvaluationLike = "tuned", seed: int = 0) -> Evaluation:
     """A network like `neural`, for `learn`. It starts from such linear weights as it can use."""
     start = as_evaluation(weights)
@@ -120,7 +137,7 @@ def _check_own(evaluation: Evaluation) -> None:
 @functools.cache
 def _built_in(name: str) -> Evaluation:
     if name == "paper":
-        return linear(PAPER_WEIGHTS)
+        return dataclasses.replace(linear(PAPER_WEIGHTS), scales_rank=True)
     contents = json.loads((Path(__file__).parent / "trained" / f"{name}.json").read_bytes())
     (weights,) = contents["weights"]
     if contents["evaluation"] == "linear":

@@ -25,7 +25,7 @@ from jaxcheckers.networks.labelled import (
     from_networkx,
     from_nodes,
 )
-from jaxcheckers.networks.network import as_network
+from jaxcheckers.networks.naming import as_network
 from jaxcheckers.support.errors import InputError, one_of, printable, shown
 from jaxcheckers.support.reading import decode, read_bytes
 from jaxcheckers.support.writing import PathLike, check_writable, write_text

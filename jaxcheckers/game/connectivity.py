@@ -3,14 +3,23 @@
 import itertools
 
 import numpy as np
-from jax import Array
 
-from jaxcheckers.game.board import COLUMN_BITS, ROW_BITS
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position, squares_holding, vertex_squares, vertices_on
 from jaxcheckers.networks import graph
-from jaxcheckers.networks.graph import PAIRS, VERTICES, Graph, vertex_bit
-from jaxcheckers.support.bits import ZERO, Word, count, has, lowest_bit, union, when
+from jaxcheckers.networks.graph import Graph, vertex_bit
+from jaxcheckers.support.bits import (
+    ZERO,
+    Bitboard,
+    Flag,
+    VertexSet,
+    Word,
+    count,
+    has,
+    lowest_bit,
+    union,
+    when,
+)
 
 _EACH_BYTE = np.uint32(0x01010101)
 
@@ -19,7 +28,7 @@ def active_links(position: Position) -> Graph:
     """The mover's links that are in range. Those of captured pieces may be among them."""
     if position.in_use.link_range is None:
         return position.side.graph
-    return tuple(a & b for a, b in zip(position.side.graph, _in_range(position), strict=True))
+    return position.side.graph & _in_range(position)
 
 
 def _in_range(position: Position) -> Graph:
@@ -28,26 +37,28 @@ def _in_range(position: Position) -> Graph:
     A piece's place is four bytes: its row, its column, and both counted from the far side. One
     subtraction then compares all four, and leaves each byte's top bit set if it is in range.
     """
+    board, vertices = position.board, position.geometry.vertices
 
-    def place(square: Word) -> Word:
-        planes = itertools.chain(enumerate(ROW_BITS), enumerate(COLUMN_BITS, 8))
+    def place(square: Bitboard) -> Word:
+        planes = itertools.chain(enumerate(board.row_bits), enumerate(board.column_bits, 8))
         near = union(when(has(square, plane), np.uint32(1 << b)) for b, plane in planes)
-        return near | (near ^ 0x0707) << 16
+        return near | (near ^ 0x0F0F) << 16
 
     places = list(map(place, vertex_squares(position)))
     top_bits = _EACH_BYTE << 7
-    slack = position.side.traits.link_range * _EACH_BYTE | top_bits
-    return graph.from_pairs([~has(~(slack + places[i] - places[j]), top_bits) for i, j in PAIRS])
+    slack = position.side.variants.link_range * _EACH_BYTE | top_bits
+    within = [~has(~(slack + places[i] - places[j]), top_bits) for i, j in graph.pairs(vertices)]
+    return graph.from_pairs(within, vertices)
 
 
-def largest_component(position: Position, rules: Rules) -> Word:
+def largest_component(position: Position, rules: Rules) -> VertexSet:
     """The vertices in the largest component of the side to move."""
     reach = graph.closure(active_links(position), position.living)
     members, size = graph.largest_component(reach, all_ties=rules.ties == "all")
     return when(size >= rules.min_component, members) if rules.min_component > 1 else members
 
 
-def _components(position: Position) -> list[Array]:
+def _components(position: Position) -> list[VertexSet]:
     return graph.components(graph.closure(active_links(position), position.living))
 
 
@@ -58,37 +69,36 @@ def reconnect(position: Position, rules: Rules) -> Position:
         ours = squares_holding(position, members) & position.us
         return position._replace(connected=ours | position.connected & position.them)
 
-    found, squares = _components(position), vertex_squares(position)
+    found, squares = _components(position), list(enumerate(vertex_squares(position)))
 
-    def marked(members: Word, board: Word, first: int) -> Word:
-        ours = union(when(has(members, vertex_bit(v)), squares[v]) for v in range(first, VERTICES))
-        return ours | board & position.them
+    def marked(members: VertexSet, plane: Bitboard, first: int) -> Bitboard:
+        """A plane in which the mover's marked pieces are those of a set, from a vertex up."""
+        ours = (when(has(members, vertex_bit(v)), square) for v, square in squares[first:])
+        return union([*ours, plane & position.them])
 
     # A component is numbered by its lowest vertex, so no lower vertex can be in it.
     peers = tuple(
-        marked(union(found[v] for v in range(VERTICES) if v >> b & 1), plane, 1 << b)
-        for b, plane in enumerate(position.peers or (ZERO,) * 4)
+        marked(union([c for v, c in enumerate(found) if v >> b & 1] or [ZERO]), plane, 1 << b)
+        for b, plane in enumerate(position.peers or (ZERO,) * len(position.vertices))
     )
     return position._replace(connected=marked(members, position.connected, 0), peers=peers)
 
 
-def could_join_largest(position: Position, pieces: Word, rules: Rules) -> Array:
+def could_join_largest(position: Position, pieces: Bitboard, rules: Rules) -> Flag:
     """Whether one new link could bring any of some pieces, all outside it, into the largest."""
     if position.in_use.link_range is None:
         return (pieces != 0) & (count(position.us) > 1)  # Link it to the largest, or to any piece.
 
-    found = _components(position)
-    of = [union(when(has(c, vertex_bit(v)), c) for c in found[: v + 1]) for v in range(VERTICES)]
+    found, vertices = _components(position), position.geometry.vertices
+    of = [union(when(has(c, vertex_bit(v)), c) for c in found[: v + 1]) for v in range(vertices)]
     wanted, ruling = vertices_on(position, pieces), largest_component(position, rules)
     size = graph.largest_component(found, all_ties=False)[1]
 
-    def would_rule(i: int, j: int) -> Array:
+    def would_rule(i: int, j: int) -> Flag:
         merged = of[i] | of[j]
         wins_tie = np.True_ if rules.ties == "all" else lowest_bit(merged) < lowest_bit(ruling)
         return has(merged, wanted) & (count(merged) + wins_tie.astype(np.uint32) > size)
 
-    helpful = graph.from_pairs([would_rule(i, j) for i, j in PAIRS])
-    living = graph.pairs_touching(position.living, position.living)
-    return (
-        union(a & b & c for a, b, c in zip(helpful, living, _in_range(position), strict=True)) != 0
-    )
+    helpful = graph.from_pairs([would_rule(i, j) for i, j in graph.pairs(vertices)], vertices)
+    living = graph.pairs_touching(position.living, position.living, vertices)
+    return has(helpful & living, _in_range(position))

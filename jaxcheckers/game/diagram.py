@@ -4,7 +4,6 @@ import dataclasses
 import difflib
 import functools
 import itertools
-import operator
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,19 +11,21 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxcheckers.game.board import BLACK, COLOURS, SQUARES, WHITE, bit_of, squares_of
-from jaxcheckers.game.position import Position, Side, number_pieces
-from jaxcheckers.game.variants import BASE_GAME, Variant, Variants, traits
-from jaxcheckers.networks.graph import PAIRS, VERTICES, from_adjacency, to_pairs
+from jaxcheckers.game.board import BLACK, COLOURS, WHITE, Board, board_of
+from jaxcheckers.game.geometry import Geometry, fit
+from jaxcheckers.game.position import Position, Side, number_pieces, pack_alive
+from jaxcheckers.game.variants import BASE_GAME, Variant, Variants, as_data, check_opponents
+from jaxcheckers.networks.graph import from_adjacency, pairs, to_pairs
+from jaxcheckers.networks.naming import as_network
+from jaxcheckers.support.bits import Bitboard, union
+from jaxcheckers.support.columns import take
 from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
 
-CROWNING_SQUARES = (SQUARES[-4:], SQUARES[:4])
 _VARIANT_KEYS = tuple(field.name for field in dataclasses.fields(Variant))
-_TOP_KEYS = ("turn", *COLOURS, "quiet_plies")
+_TOP_KEYS = ("turn", *COLOURS, "quiet_plies", "board")
 _SIDE_KEYS = ("men", "kings", "edges", *_VARIANT_KEYS)
 # A side's setting as `match` and `make` take it for one side, such as control_a or cuts_white.
 _FOR_ONE_SIDE = re.compile(r"^(black|white)_|_(black|white|a|b)$")
-_BITBOARDS = {square: 1 << bit_of(square) for square in SQUARES}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -33,13 +34,17 @@ class SideDiagram:
 
     men: Mapping[int, int]
     kings: Mapping[int, int]
-    edges: Sequence[tuple[int, int]] = PAIRS
+    edges: Sequence[tuple[int, int]]
     variant: Variant = BASE_GAME
 
     def __post_init__(self) -> None:
-        if self.edges is not PAIRS:  # One spelling, so that equal networks compare equal.
-            edges = {(a, b) if a < b else (b, a) for a, b in self.edges}
-            object.__setattr__(self, "edges", tuple(sorted(edges)))
+        object.__setattr__(self, "edges", _in_order(tuple(map(tuple, self.edges))))
+
+
+@functools.lru_cache(maxsize=16)
+def _in_order(edges: tuple[tuple[int, int], ...]) -> tuple[tuple[int, int], ...]:
+    """One spelling of some links, so that equal networks compare equal."""
+    return tuple(sorted({(a, b) if a < b else (b, a) for a, b in edges}))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,19 +55,28 @@ class Diagram:
     white: SideDiagram
     turn: str = "black"
     quiet_plies: int = 0
+    board: int = 8
 
     def __post_init__(self) -> None:
         one_of("turn", self.turn, COLOURS)
         armies = (self.black, self.white)
+        check_opponents(self.black.variant, self.white.variant)
         squares = [square for army in armies for square in itertools.chain(army.men, army.kings)]
         if (square := _repeated(squares)) is not None:
             raise InputError(f"two pieces stand on square {square}: remove one")
-        for colour, army, far_row in zip(COLOURS, armies, CROWNING_SQUARES, strict=True):
+        for colour, army, far_row in zip(
+            COLOURS, armies, crowning_squares(self.board), strict=True
+        ):
             if (vertex := _repeated([*army.men.values(), *army.kings.values()])) is not None:
                 raise InputError(f"two {colour} pieces are vertex {vertex}: number each once")
             for square in army.men:
                 if square in far_row:
                     raise InputError(f"the {colour} man on square {square} must be a king there")
+
+    @property
+    def geometry(self) -> Geometry:
+        """Its board, with room for a full home of pieces."""
+        return Geometry(self.board, board_of(self.board).home)
 
     def __str__(self) -> str:
         from jaxcheckers.game.state import from_position
@@ -79,16 +93,32 @@ def _repeated(items: list[int]) -> int | None:
     return None if len(set(items)) == len(items) else max(items, key=items.count)
 
 
-START = Diagram(
-    SideDiagram({square: square - 1 for square in range(1, 13)}, {}),
-    SideDiagram({square: square - 21 for square in range(21, 33)}, {}),
-)
+def crowning_squares(board: int) -> tuple[range, range]:
+    """The rows on which Black's men and White's are crowned."""
+    squares, per_row = board_of(board).squares, board_of(board).per_row
+    return squares[-per_row:], squares[:per_row]
 
 
-def as_diagram(position: Diagram | Mapping[str, Any], variant: Variant = BASE_GAME) -> Diagram:
+def start_diagram(board: int | None = None, pieces: int | None = None) -> Diagram:
+    """The start of plain draughts: by default with a full home, on the smallest board from 8."""
+    geometry, _ = fit([as_network("complete")] * 2, board, (pieces, pieces))
+    squares, pieces = geometry.board.squares, geometry.vertices
+    black, white = (
+        SideDiagram({square: v for v, square in enumerate(home)}, {}, pairs(pieces))
+        for home in (squares[:pieces], squares[-pieces:])
+    )
+    return Diagram(black, white, board=geometry.size)
+
+
+START = start_diagram()
+
+
+def as_diagram(
+    position: Diagram | Mapping[str, Any], variant: Variant = BASE_GAME, board: int = 8
+) -> Diagram:
     """Checks a position given as a mapping. Its top level may have keys of the user's own.
 
-    A side plays by `variant`, except in what it says for itself.
+    It is on `board`, and a side plays by `variant`, except in what they say for themselves.
     """
     if isinstance(position, Diagram):
         return position
@@ -103,74 +133,88 @@ def as_diagram(position: Diagram | Mapping[str, Any], variant: Variant = BASE_GA
     for key in ("turn", *COLOURS):
         if key not in position:
             raise InputError(f"the position has no {key!r}: it needs turn, black and white")
-    turn = position["turn"]
+    turn, squares = position["turn"], board_of(position.get("board", board))
     return Diagram(
-        _army("black", position["black"], variant),
-        _army("white", position["white"], variant),
+        _army("black", position["black"], variant, squares),
+        _army("white", position["white"], variant, squares),
         turn.lower() if isinstance(turn, str) else turn,
         whole_number("quiet_plies", position.get("quiet_plies", 0), 0, 2**31 - 1),
+        squares.size,
     )
 
 
-def to_columns(diagrams: Sequence[Diagram]) -> Position:
-    """Diagrams as NumPy columns. The positions have yet to be settled by the rules."""
-    size = len(diagrams)
-    squares = np.zeros((2, VERTICES, size), np.uint32)
-    kings = np.zeros(size, np.uint32)
-    adjacency = np.zeros((2, size, VERTICES, VERTICES), bool)
+def to_columns(diagrams: Sequence[Diagram], vertices: int | None = None) -> Position:
+    """Diagrams on one board as NumPy columns. They have yet to be settled by the rules."""
+    board = board_of(diagrams[0].board)
+    vertices = board.home if vertices is None else whole_number("pieces", vertices, 1, board.home)
+    geometry, size = Geometry(board.size, vertices), len(diagrams)
+    squares = np.zeros((2, board.home, size), int)  # Of each vertex, or 0.
+    crowned = np.zeros((2, board.home, size), bool)
+    adjacency = np.zeros((2, size, board.home, board.home), bool)
     for i, diagram in enumerate(diagrams):
         for side, army in (BLACK, diagram.black), (WHITE, diagram.white):
             for square, vertex in itertools.chain(army.men.items(), army.kings.items()):
-                squares[side, vertex, i] = _BITBOARDS[square]
-            kings[i] |= sum(_BITBOARDS[square] for square in army.kings)
-            for a, b in army.edges:
-                adjacency[side, i, max(a, b), min(a, b)] = True
+                squares[side, vertex, i], crowned[side, vertex, i] = square, square in army.kings
+            for low, high in army.edges:
+                adjacency[side, i, high, low] = True
+    if squares[:, vertices:].any():
+        raise InputError(f"with {vertices} pieces a side, number the vertices below {vertices}")
+
+    def bitboards(squares: np.ndarray) -> list[Bitboard]:
+        """For each row of squares, their bitboards."""
+        each = [board.bitboard([]), *(board.bitboard([square]) for square in board.squares)]
+        table = jax.tree.map(lambda *words: np.array(words), *each)
+        return [take(table, row) for row in squares]
 
     white = np.array([diagram.turn == "white" for diagram in diagrams])
-    pieces = np.bitwise_or.reduce(squares, 1)
-    living = (squares != 0).astype(np.uint32) << np.arange(VERTICES, dtype=np.uint32)[:, None]
-    alive = np.bitwise_or.reduce(living, 1)
+    ours, theirs = np.where(white, squares[::-1], squares)
+    both = [a | b for a, b in zip(bitboards(ours), bitboards(theirs), strict=True)]
+    alive = (squares != 0).mT @ (np.uint32(1) << np.arange(board.home, dtype=np.uint32))
     variants = [army.variant for diagram in diagrams for army in (diagram.black, diagram.white)]
-    columns = [
-        None if field[0] is None else np.array(field)
-        for field in zip(*traits(variants), strict=True)
-    ]
+    columns = Variants(
+        *(
+            None if field[0] is None else np.array(field)
+            for field in zip(*as_data(variants, board), strict=True)
+        )
+    )
     sides = (
         Side(
-            from_adjacency(adjacency[side]),
-            Variants(*jax.tree.map(operator.itemgetter(np.s_[side::2]), columns)),
+            from_adjacency(adjacency[side, :, :vertices, :vertices]), take(columns, np.s_[side::2])
         )
         for side in (BLACK, WHITE)
     )
     return Position(
-        us=np.where(white, pieces[WHITE], pieces[BLACK]),
-        them=np.where(white, pieces[BLACK], pieces[WHITE]),
-        kings=kings,
-        vertices=number_pieces(list(squares[BLACK] | squares[WHITE])),
-        alive=alive[BLACK] | alive[WHITE] << 16,
+        us=union(bitboards(ours)),
+        them=union(bitboards(theirs)),
+        kings=union(bitboards(np.concatenate(squares * crowned))),
+        vertices=number_pieces(both[:vertices], geometry),
+        alive=pack_alive(alive[BLACK], alive[WHITE], geometry),
         quiet=np.array([diagram.quiet_plies for diagram in diagrams], np.uint32),
         white=white,
         sides=tuple(sides),
+        geometry=geometry,
     )
 
 
 def from_words(position: Position) -> Diagram:
     """The diagram of one position whose words are on the host."""
-    planes, kings = list(map(int, position.vertices)), int(position.kings)
+    board = position.board
+    kings, *planes = (
+        set(board.squares_of(plane)) for plane in (position.kings, *position.vertices)
+    )
 
-    def army(pieces: int, side: Side) -> SideDiagram:
-        men, crowned = (
-            {
-                square: sum(1 << b for b, plane in enumerate(planes) if plane & _BITBOARDS[square])
-                for square in squares_of(pieces & kind)
-            }
-            for kind in (~kings, kings)
-        )
-        return SideDiagram(men, crowned, to_pairs(side.graph), side.traits.variant())
+    def army(pieces: Bitboard, side: Side) -> SideDiagram:
+        numbered = {
+            square: sum(1 << b for b, plane in enumerate(planes) if square in plane)
+            for square in board.squares_of(pieces)
+        }
+        men = {square: vertex for square, vertex in numbered.items() if square not in kings}
+        crowned = {square: vertex for square, vertex in numbered.items() if square in kings}
+        return SideDiagram(men, crowned, to_pairs(side.graph), side.variants.variant(board))
 
     pieces = (position.them, position.us) if position.white else (position.us, position.them)
-    black, white = map(army, map(int, pieces), position.sides)
-    return Diagram(black, white, COLOURS[int(position.white)], int(position.quiet))
+    black, white = map(army, pieces, position.sides)
+    return Diagram(black, white, COLOURS[int(position.white)], int(position.quiet), board.size)
 
 
 @functools.lru_cache(1024)
@@ -204,7 +248,7 @@ def _is_near(word: str, known: str) -> bool:
     return difflib.SequenceMatcher(None, word, known).ratio() >= 0.8
 
 
-def _army(colour: str, side: Any, variant: Variant) -> SideDiagram:
+def _army(colour: str, side: Any, variant: Variant, board: Board) -> SideDiagram:
     if not isinstance(side, Mapping) or "edges" not in side:
         raise InputError(f"{colour} needs men, kings and edges, not {shown(side)}")
     for key in side:
@@ -212,11 +256,13 @@ def _army(colour: str, side: Any, variant: Variant) -> SideDiagram:
     variant = dataclasses.replace(
         variant, **{key: side[key] for key in _VARIANT_KEYS if key in side}
     )
-    men, kings = (_pieces(f"{colour}'s {kind}", side.get(kind, {})) for kind in ("men", "kings"))
-    return SideDiagram(men, kings, _edges(colour, side["edges"]), variant)
+    men, kings = (
+        _pieces(f"{colour}'s {kind}", side.get(kind, {}), board) for kind in ("men", "kings")
+    )
+    return SideDiagram(men, kings, _edges(colour, side["edges"], board.home), variant)
 
 
-def _pieces(name: str, pieces: Any) -> dict[int, int]:
+def _pieces(name: str, pieces: Any, board: Board) -> dict[int, int]:
     if not isinstance(pieces, Mapping):
         raise InputError(f"{name} must map squares to vertices, not {shown(pieces)}")
     placed = {}
@@ -224,23 +270,23 @@ def _pieces(name: str, pieces: Any) -> dict[int, int]:
         number = (
             int(key) if isinstance(key, str) and key.strip().isdecimal() and len(key) < 9 else key
         )
-        square = whole_number(f"a square of {name}", number, 1, 32)
+        square = whole_number(f"a square of {name}", number, 1, len(board.squares))
         if square in placed:
             raise InputError(f"two pieces stand on square {square}: remove one")
-        placed[square] = whole_number(f"a vertex of {name}", vertex, 0, VERTICES - 1)
+        placed[square] = whole_number(f"a vertex of {name}", vertex, 0, board.home - 1)
     return placed
 
 
-def _edges(colour: str, edges: Any) -> list[tuple[int, int]]:
+def _edges(colour: str, edges: Any, vertices: int) -> list[tuple[int, int]]:
     try:
-        pairs = [(a, b) for a, b in edges]
+        ends = [(a, b) for a, b in edges]
     except (TypeError, ValueError):
         raise InputError(
             f"{colour}'s edges must be pairs of vertices, not {shown(edges)}"
         ) from None
-    name, last = f"an end of {colour}'s edges", VERTICES - 1
-    pairs = [(whole_number(name, a, 0, last), whole_number(name, b, 0, last)) for a, b in pairs]
-    for a, b in pairs:
+    name, last = f"an end of {colour}'s edges", vertices - 1
+    ends = [(whole_number(name, a, 0, last), whole_number(name, b, 0, last)) for a, b in ends]
+    for a, b in ends:
         if a == b:
             raise InputError(f"{colour}'s vertex {a} is linked to itself: remove that edge")
-    return pairs
+    return ends

@@ -1,84 +1,88 @@
 """Hops and sets of hops. A hop is one step or one jump; a move is one or more hops.
 
-A hop is the word `32 * direction + bit of its square`. A set of hops is four bitboards, each
-holding the squares from which a hop leaves in one direction. The functions on sets take any number
-of words, so they serve for sets of link actions too.
+A set of hops is four bitboards, each holding the squares from which a hop leaves in one direction.
+A hop is the index of its bit, counting through all their words. The functions on sets take any
+pytree of words, so they serve for sets of link actions too.
 """
 
-import functools
-import operator
+import itertools
 from collections.abc import Iterable
 
+import jax
 import numpy as np
-from jax import Array
 
-from jaxcheckers.game.board import ROOM_TO_JUMP, ROOM_TO_STEP, ROTATIONS, ahead, behind
-from jaxcheckers.support.bits import ONE, ZERO, Word, count, nth_bit, select, union
+from jaxcheckers.game.board import Board
+from jaxcheckers.support.bits import (
+    ONE,
+    ZERO,
+    Bitboard,
+    Count,
+    Flag,
+    Word,
+    count,
+    nth_bit,
+    select,
+    union,
+    when,
+)
 
-Hops = tuple[Word, ...]
-NONE: Hops = (ZERO,) * 4
-
-_ROTATION_BYTES = np.uint32(int.from_bytes(bytes(ROTATIONS), "little"))
+Hops = tuple[Bitboard, ...]
 
 
-def headings(pieces: Word, kings: Word, white: Array) -> Hops:
+def headings(pieces: Bitboard, kings: Bitboard, white: Flag) -> Hops:
     """For each direction, those of one side's pieces that may go that way."""
     up, down = select(white, (pieces & kings, pieces), (pieces, pieces & kings))
     return up, up, down, down
 
 
-def steps(movers: Hops, empty: Word) -> Hops:
+def steps(board: Board, movers: Hops, empty: Bitboard) -> Hops:
     """The steps onto an empty square."""
-    return tuple(movers[d] & ROOM_TO_STEP[d] & behind(empty, d) for d in range(4))
+    return tuple(movers[d] & board.room_to_step[d] & board.behind(empty, d) for d in range(4))
 
 
-def jumps(movers: Hops, prey: Hops, empty: Word) -> Hops:
+def jumps(board: Board, movers: Hops, prey: Hops, empty: Bitboard) -> Hops:
     """The jumps onto an empty square, over what is prey to a jump in each direction."""
     return tuple(
-        movers[d] & ROOM_TO_JUMP[d] & behind(prey[d] & behind(empty, d), d) for d in range(4)
+        movers[d] & board.room_to_jump[d] & board.behind(prey[d] & board.behind(empty, d), d)
+        for d in range(4)
     )
 
 
-def neighbours(hops: Hops) -> Word:
+def neighbours(board: Board, hops: Hops) -> Bitboard:
     """The squares that the hops step onto or jump over."""
-    return union(ahead(sources, d) for d, sources in enumerate(hops))
+    return union(board.ahead(sources, d) for d, sources in enumerate(hops))
 
 
-def exist(hops: Hops) -> Array:
+def exist(hops: Hops) -> Flag:
     """Whether there is any hop in the set."""
-    return union(hops) != 0
+    return union(jax.tree.leaves(hops)) != 0
 
 
-def number(hops: Hops) -> Array:
-    """How many hops the set holds."""
-    return functools.reduce(operator.add, map(count, hops))
-
-
-def nth(hops: Hops, n: Word) -> Array:
+def nth(hops: Hops, n: Count) -> Word:
     """The hop that has `n` lower hops in the set."""
-    sources, base, skipped, total = hops[0], np.uint32(0), np.uint32(0), count(hops[0])
-    for d in range(1, len(hops)):
-        sources, base, skipped = select(
-            n >= total, (hops[d], np.uint32(32 * d), total), (sources, base, skipped)
-        )
-        total += count(hops[d])
-    return base + nth_bit(sources, n - skipped)
+    first, *rest = jax.tree.leaves(hops)
+    found, total = (first, np.uint32(0), np.uint32(0)), count(first)
+    for i, word in enumerate(rest, 1):
+        found = select(n >= total, (word, np.uint32(32 * i), total), found)
+        total += count(word)
+    word, base, skipped = found
+    return base + nth_bit(word, n - skipped)
 
 
-def only(hop: Word, words: int = 4) -> Hops:
-    """The set that holds one hop."""
-    source = along(hop, 0)
-    return tuple(select(hop >> 5 == d, source, ZERO) for d in range(words))
+def only(hop: Word, like: Hops) -> Hops:
+    """The set that holds one hop, in the shape of another set."""
+    bit, words = ONE << (hop & 31), itertools.count()
+    return jax.tree.map(lambda _: when(hop >> 5 == next(words), bit), like)
 
 
-def holds(hops: Hops, hop: Word) -> Array:
+def none(like: Hops) -> Hops:
+    """An empty set, in the shape of another."""
+    return jax.tree.map(lambda _: ZERO, like)
+
+
+def holds(hops: Hops, hop: Word) -> Flag:
     """Whether a hop is in the set."""
-    return union(a & b for a, b in zip(hops, only(hop, len(hops)), strict=True)) != 0
-
-
-def when(condition: Array, hops: Hops) -> Hops:
-    """The set where the condition holds, and an empty set elsewhere."""
-    return tuple(select(condition, sources, ZERO) for sources in hops)
+    return exist(jax.tree.map(lambda a, b: a & b, hops, only(hop, hops)))
 
 
 def merge(sets: Iterable[Hops]) -> Hops:
@@ -88,11 +92,4 @@ def merge(sets: Iterable[Hops]) -> Hops:
 
 def without(hops: Hops, hop: Word) -> Hops:
     """The set less one hop."""
-    return tuple(sources & ~gone for sources, gone in zip(hops, only(hop, len(hops)), strict=True))
-
-
-def along(hop: Word, distance: int) -> Word:
-    """The bitboard of the square that lies `distance` steps along a hop's diagonal."""
-    if distance:
-        hop = hop + distance * (_ROTATION_BYTES >> (hop >> 2 & 24))
-    return ONE << (hop & 31)
+    return jax.tree.map(lambda a, b: a & ~b, hops, only(hop, hops))

@@ -1,70 +1,78 @@
 """Link actions: laying one of our own links, and cutting one of the enemy's.
 
-Their words follow those of the hops. A set of them is two graphs, the lays and then the cuts, and
-the action is `FIRST` plus the index of its bit in those six words.
+A set of them is two graphs, the lays and then the cuts. Their words follow those of a set of hops,
+so that every action is the index of one bit, and no link action is 0.
 """
 
 import numpy as np
-from jax import Array
 
 from jaxcheckers.game import hops
-from jaxcheckers.game.board import ROOM_TO_STEP, ahead
+from jaxcheckers.game.geometry import Geometry
 from jaxcheckers.game.position import Position, Side, vertices_on
+from jaxcheckers.networks import graph as graphs
 from jaxcheckers.networks.graph import Graph, pairs_touching
-from jaxcheckers.support.bits import ONE, ZERO, Word, union, when
-
-FIRST = FIRST_LAY = np.uint32(128)
-FIRST_CUT = np.uint32(FIRST_LAY + 96)
+from jaxcheckers.support.bits import ONE, Bitboard, Flag, Word, select, union, when
 
 _CUTTING_DISTANCE = 2
-_NO_LINKS = (ZERO,) * 3
 
 
-def is_link_action(action: Word) -> Array:
+def first_lay(geometry: Geometry) -> np.uint32:
+    """The lowest action that lays a link."""
+    return np.uint32(32 * 4 * geometry.board.words)
+
+
+def first_cut(geometry: Geometry) -> np.uint32:
+    """The lowest action that cuts one."""
+    return np.uint32(first_lay(geometry) + 32 * len(graphs.empty(geometry.vertices).words))
+
+
+def is_link_action(action: Word, geometry: Geometry) -> Flag:
     """Whether an action is a lay or a cut."""
-    return action >= FIRST
+    return action >= first_lay(geometry)
 
 
-def is_lay(action: Word) -> Array:
+def is_lay(action: Word, geometry: Geometry) -> Flag:
     """Whether an action lays a link."""
-    return (action >= FIRST_LAY) & (action < FIRST_CUT)
+    return is_link_action(action, geometry) & (action < first_cut(geometry))
 
 
 def layable(position: Position) -> Graph:
     """The mover's living, unlinked pairs, if it has a spare link."""
-    graph, traits = position.side
-    if traits.spare_links is None:
-        return _NO_LINKS
-    living = pairs_touching(position.living, position.living)
-    return hops.when(
-        traits.spare_links > 0, tuple(a & ~b for a, b in zip(living, graph, strict=True))
-    )
+    graph, variants = position.side
+    if variants.spare_links is None:
+        return graphs.empty(graph.vertices)
+    living = pairs_touching(position.living, position.living, graph.vertices)
+    return when(variants.spare_links > 0, living & ~graph)
 
 
-def cuttable(position: Position, pieces: Word) -> Graph:
+def cuttable(position: Position, pieces: Bitboard) -> Graph:
     """The enemy's links that have an end near one of some pieces, if the mover has a cut."""
+    board, vertices = position.board, position.geometry.vertices
     if position.in_use.cuts is None:
-        return _NO_LINKS
+        return graphs.empty(vertices)
     for _ in range(_CUTTING_DISTANCE):
-        pieces |= union(ahead(pieces & ROOM_TO_STEP[d], d) for d in range(4))
+        pieces |= union(board.ahead(pieces & board.room_to_step[d], d) for d in range(4))
     enemy = position.flipped()
-    near = pairs_touching(vertices_on(enemy, pieces), enemy.living)
-    exposed = tuple(a & b for a, b in zip(near, enemy.side.graph, strict=True))
-    return hops.when(position.side.traits.cuts > 0, exposed)
+    near = pairs_touching(vertices_on(enemy, pieces), enemy.living, vertices)
+    return when(position.side.variants.cuts > 0, near & enemy.side.graph)
 
 
 def apply(position: Position, action: Word) -> Position:
     """Lays or cuts a link, and pays for it. The mover is still `us`."""
-    laid = is_lay(action)
-    link = hops.only(action - FIRST - when(~laid, FIRST_CUT - FIRST), words=3)
+    geometry = position.geometry
+    laid = is_lay(action, geometry)
+    first = select(laid, first_lay(geometry), first_cut(geometry))
+    (link,) = hops.only(action - first, like=(position.sides[0].graph,))
 
-    def changed(side: Side, moving: Array) -> Side:
-        flips, traits = hops.when(moving == laid, link), side.traits
-        if traits.spare_links is not None:
-            traits = traits._replace(spare_links=traits.spare_links - when(moving & laid, ONE))
-        if traits.cuts is not None:
-            traits = traits._replace(cuts=traits.cuts - when(moving & ~laid, ONE))
-        return Side(tuple(a ^ b for a, b in zip(side.graph, flips, strict=True)), traits)
+    def changed(side: Side, moving: Flag) -> Side:
+        variants = side.variants
+        if variants.spare_links is not None:
+            variants = variants._replace(
+                spare_links=variants.spare_links - when(moving & laid, ONE)
+            )
+        if variants.cuts is not None:
+            variants = variants._replace(cuts=variants.cuts - when(moving & ~laid, ONE))
+        return Side(side.graph ^ when(moving == laid, link), variants)
 
     sides = tuple(map(changed, position.sides, (~position.white, position.white)))
     return position._replace(sides=sides, quiet=position.quiet + when(~laid, ONE))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import jax
 import numpy as np
 
 from jaxcheckers.compiler import kernels
@@ -17,7 +18,7 @@ class Moves(NamedTuple):
     """Whole moves, as NumPy columns."""
 
     origin: np.ndarray  # The row of the position from which the move is made.
-    hops: np.ndarray  # [moves, 9] Its hops, then -1.
+    hops: np.ndarray  # [moves, most hops] Its hops, then -1.
     before_last: Position  # The position before its last hop.
     last_hop: np.ndarray
     after: Position
@@ -25,16 +26,16 @@ class Moves(NamedTuple):
 
 def settle(positions: Position, options: Rules) -> Position:
     """`rules.settle` for columns."""
-    return in_blocks(_settle, len(positions.us), positions, options)
+    return in_blocks(_settle, len(positions.white), positions, options)
 
 
 def whole_moves(positions: Position, options: Rules) -> Moves:
     """Every legal move of at least one position, leaving the draw rule aside."""
-    origin = np.arange(len(positions.us))
-    path = np.full((len(origin), rules.MAX_HOPS), -1, np.int8)
+    origin = np.arange(len(positions.white))
+    path = np.full((len(origin), positions.board.longest_move), -1, np.int16)
     found = []
-    for number in range(rules.MAX_HOPS):
-        words = np.stack(positions.hops, 1).astype("<u4")
+    for number in range(path.shape[1]):
+        words = np.stack(jax.tree.leaves(positions.hops), 1).astype("<u4")
         rows, hop = np.nonzero(np.unpackbits(words.view(np.uint8), 1, bitorder="little"))
         origin, path, before = origin[rows], path[rows], take(positions, rows)
         path[:, number], hop = hop, hop.astype(np.uint32)

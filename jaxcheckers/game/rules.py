@@ -3,17 +3,24 @@
 import enum
 
 import numpy as np
-from jax import Array
 
 from jaxcheckers.game import hops, links
-from jaxcheckers.game.board import BASELINES, HOMES, ahead, behind
 from jaxcheckers.game.connectivity import could_join_largest, reconnect
 from jaxcheckers.game.hops import Hops
 from jaxcheckers.game.options import Rules
-from jaxcheckers.game.position import Position, half_offset, vertex_on
-from jaxcheckers.support.bits import ONE, ZERO, Word, has, select, union, when
-
-MAX_HOPS = 9  # In one move: a piece can jump only the inner squares of one lattice.
+from jaxcheckers.game.position import Position, alive_without
+from jaxcheckers.support.bits import (
+    ZERO,
+    Bitboard,
+    Count,
+    Flag,
+    Word,
+    count,
+    has,
+    select,
+    union,
+    when,
+)
 
 
 class Ending(enum.IntEnum):
@@ -26,33 +33,35 @@ class Ending(enum.IntEnum):
     QUIET_LIMIT = 4
 
 
-def mobile(position: Position) -> Word:
+def mobile(position: Position) -> Bitboard:
     """The pieces that the side to move controls."""
     directed = position.connected & position.us
     if position.in_use.veto is None:
         return directed
-    return select(position.side.traits.veto, position.us, directed)
+    return select(position.side.variants.veto, position.us, directed)
 
 
 def _prey(position: Position) -> Hops:
     """What may be jumped in each direction: enemies and, under veto, friends who are not peers."""
     if position.in_use.veto is None:
         return (position.them,) * 4
-    friends = when(position.side.traits.veto, position.us)
-    up = [union(plane ^ ahead(plane, d) for plane in position.peers) for d in range(2)]
-    strangers = up + [behind(others, d) for d, others in enumerate(up)]
+    board, friends = position.board, when(position.side.variants.veto, position.us)
+    # A neighbour is a stranger if any bit of its component's number differs.
+    up = [union(plane ^ board.ahead(plane, d) for plane in position.peers) for d in range(2)]
+    strangers = up + [board.behind(others, d) for d, others in enumerate(up)]
     return tuple(position.them | friends & others for others in strangers)
 
 
-def steps(position: Position, pieces: Word) -> Hops:
+def steps(position: Position, pieces: Bitboard) -> Hops:
     """The steps that some of the mover's pieces could make."""
-    return hops.steps(hops.headings(pieces, position.kings, position.white), position.empty)
+    movers = hops.headings(pieces, position.kings, position.white)
+    return hops.steps(position.board, movers, position.empty)
 
 
-def jumps(position: Position, pieces: Word) -> Hops:
+def jumps(position: Position, pieces: Bitboard) -> Hops:
     """The jumps that some of the mover's pieces could make."""
     movers = hops.headings(pieces, position.kings, position.white)
-    return hops.jumps(movers, _prey(position), position.empty)
+    return hops.jumps(position.board, movers, _prey(position), position.empty)
 
 
 def with_hops(position: Position) -> Position:
@@ -62,18 +71,18 @@ def with_hops(position: Position) -> Position:
     return position._replace(hops=select(hops.exist(captures), captures, quiet_moves))
 
 
-def must_capture(position: Position) -> Array:
+def must_capture(position: Position) -> Flag:
     """Whether the legal hops are jumps."""
-    return has(hops.neighbours(position.hops), ~position.empty)
+    return has(hops.neighbours(position.board, position.hops), ~position.empty)
 
 
-def _open_turn(position: Position, rules: Rules, may_link: Word) -> Position:
+def _open_turn(position: Position, rules: Rules, may_link: Flag) -> Position:
     position = with_hops(position)
     if position.in_use.has_link_actions:
         position = position._replace(may_link=may_link)
     if position.in_use.spare_links is not None:
         able = union(steps(position, position.us) + jumps(position, position.us))
-        in_stock = may_link & (position.side.traits.spare_links > 0)
+        in_stock = may_link & (position.side.variants.spare_links > 0)
         position = position._replace(freeable=in_stock & could_join_largest(position, able, rules))
     return position
 
@@ -87,27 +96,26 @@ def _reconnect_both(position: Position, rules: Rules) -> Position:
     return reconnect(reconnect(position.flipped(), rules).flipped(), rules)
 
 
-def carry(position: Position, source: Word, target: Word) -> Position:
+def carry(position: Position, source: Bitboard, target: Bitboard) -> Position:
     """Carries one of the mover's pieces to an empty square, and crowns it on the far row."""
 
-    def moved(board: Word) -> Word:
+    def moved(board: Bitboard) -> Bitboard:
         return select(has(board, source), board ^ source ^ target, board)
 
     return position._replace(
         us=position.us ^ source ^ target,
-        kings=moved(position.kings) | target & BASELINES,
+        kings=moved(position.kings) | target & position.board.baselines,
         connected=moved(position.connected),
         vertices=tuple(map(moved, position.vertices)),
         peers=tuple(map(moved, position.peers)),
     )
 
 
-def _capture(position: Position, victim: Word) -> Position:
+def _capture(position: Position, victim: Bitboard) -> Position:
     """Takes the piece on a square off the board. An empty bitboard takes none."""
     us, owner = position.us, ~position.white
     if position.in_use.veto is not None:
         us, owner = us & ~victim, owner ^ has(us, victim)
-    vertex = ONE << (vertex_on(position, victim) + half_offset(owner))
     return position._replace(
         us=us,
         them=position.them & ~victim,
@@ -115,13 +123,13 @@ def _capture(position: Position, victim: Word) -> Position:
         connected=position.connected & ~victim,
         vertices=tuple(plane & ~victim for plane in position.vertices),
         peers=tuple(plane & ~victim for plane in position.peers),
-        alive=position.alive ^ when(victim != 0, vertex),
+        alive=alive_without(position, victim, owner),
     )
 
 
 def _hop(position: Position, hop: Word) -> tuple[Position, Hops]:
     """Moves a piece, with the mover still `us`. After a jump, also gives the ways that it heads."""
-    source, neighbour, beyond = (hops.along(hop, distance) for distance in range(3))
+    source, neighbour, beyond = (position.board.along(hop, distance) for distance in range(3))
     victim = neighbour & ~position.empty
     jumped = victim != 0
     target = select(jumped, beyond, neighbour)
@@ -140,16 +148,18 @@ def play(position: Position, action: Word, rules: Rules) -> Position:
     """
     after, jumper = _hop(position, action)
     if position.in_use.has_link_actions:
-        linked = links.apply(position, action), hops.NONE
-        after, jumper = select(links.is_link_action(action), linked, (after, jumper))
-    laid = None if position.in_use.spare_links is None else links.is_lay(action)
+        linked = links.apply(position, action), hops.none(jumper)
+        after, jumper = select(
+            links.is_link_action(action, position.geometry), linked, (after, jumper)
+        )
+    laid = None if position.in_use.spare_links is None else links.is_lay(action, position.geometry)
 
     if position.in_use.link_range is None:
         after = ended = _reconnect_one(position, after, laid, rules)
     else:  # Ranges are judged between plies.
         ended = _reconnect_both(after, rules)
 
-    onward = hops.jumps(jumper, _prey(after), after.empty)
+    onward = hops.jumps(after.board, jumper, _prey(after), after.empty)
     if laid is None:
         opened = _open_turn(ended.flipped(), rules, np.True_)
     else:
@@ -157,7 +167,7 @@ def play(position: Position, action: Word, rules: Rules) -> Position:
     return select(hops.exist(onward), links.closed(after)._replace(hops=onward), opened)
 
 
-def _reconnect_one(before: Position, after: Position, laid: Word, rules: Rules) -> Position:
+def _reconnect_one(before: Position, after: Position, laid: Flag, rules: Rules) -> Position:
     """An action changes one network at most: the enemy's, unless it lays or hits a friend."""
     own = [] if laid is None else [laid]
     if before.in_use.veto is not None:
@@ -171,23 +181,25 @@ def link_actions(position: Position) -> Hops:
     """The set of lays and cuts on offer. A lay that leaves no move is among them, but illegal."""
     may_cut = hops.exist(position.hops) & ~must_capture(position)
     lays, cuts = links.layable(position), links.cuttable(position, mobile(position))
-    return hops.when(position.may_link, lays + hops.when(may_cut, cuts))
+    return when(position.may_link, (lays, when(may_cut, cuts)))
 
 
-def is_lost(position: Position) -> Array:
+def is_lost(position: Position) -> Flag:
     """Whether the side to move has no move. A loss comes before a draw."""
     blocked = ~hops.exist(position.hops)
     return blocked if position.freeable is None else blocked & ~position.freeable
 
 
-def is_over(position: Position, rules: Rules) -> Array:
+def is_over(position: Position, rules: Rules) -> Flag:
     """Whether the game is lost or drawn."""
     return is_lost(position) | (position.quiet >= rules.quiet_limit)
 
 
-def ending(position: Position, ply: Word, rules: Rules) -> Array:
+def ending(position: Position, ply: Count, rules: Rules) -> Word:
     """The `Ending` of a game in which `ply` whole moves have been played."""
-    unmoved = (ply < 2) & (position.us == select(position.white, HOMES[1], HOMES[0]))
+    homes = position.board.homes
+    ours, theirs = select(position.white, homes[::-1], homes)
+    unmoved = (ply < 2) & ~has(position.us, ~ours) & (count(position.them & ~theirs) <= ply)
     blocked = select(unmoved, np.int32(Ending.BLOCKED_AT_START), np.int32(Ending.BLOCKED))
     lost = select(position.us == 0, np.int32(Ending.NO_PIECES), blocked)
     drawn = select(is_over(position, rules), np.int32(Ending.QUIET_LIMIT), np.int32(Ending.NONE))

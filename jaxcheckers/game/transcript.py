@@ -6,13 +6,12 @@ from typing import Any
 
 import jax
 
-from jaxcheckers.game.actions import HOP_ACTIONS
+from jaxcheckers.game.actions import hop_actions
 from jaxcheckers.game.diagram import START, Diagram
-from jaxcheckers.game.notation import NUMBERS, Played, is_lay, spell
+from jaxcheckers.game.notation import Played, is_lay, spell
 from jaxcheckers.game.options import MAX_QUIET_LIMIT, Rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.state import State, try_action
-from jaxcheckers.networks.graph import VERTICES
 from jaxcheckers.support.errors import InputError, one_of, shown
 
 NO_AUTOMATIC_DRAW = Rules(quiet_limit=MAX_QUIET_LIMIT)
@@ -31,7 +30,8 @@ class Transcript:
         rules: The rule options.
         result: `1-0` if Black won, `0-1`, `1/2-1/2`, or `*` if there is none.
         tags: What else is known, such as `Event`, `Black` and `White`.
-        names: What pictures call each of Black's vertices, and each of White's.
+        names: What pictures call each of Black's vertices, and each of White's. A vertex that
+            has none is called by its number.
         values: What each move was worth to the side that made it, in men, by its own search. A
             forced result is an infinity, and a move that was not searched has None. It is empty
             if nothing is known. PDN does not hold it, and it plays no part in `==`.
@@ -42,17 +42,22 @@ class Transcript:
     rules: Rules = NO_AUTOMATIC_DRAW
     result: str = "*"
     tags: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    names: tuple[tuple[str, ...], ...] = (NUMBERS, NUMBERS)
+    names: tuple[tuple[str, ...], ...] = ()
     values: tuple[float | None, ...] = dataclasses.field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         one_of("result", self.result, SCORES)
         if isinstance(self.moves, str):
             raise InputError(f"moves are a list such as ['9-13', '22-18'], not {shown(self.moves)}")
-        if [len(names) for names in self.names] != [VERTICES, VERTICES]:
-            raise InputError("names are two lists, Black's and White's, of 12 names each")
+        numbers = tuple(map(str, range(self.start.geometry.vertices)))
+        if len(names := self.names or ((), ())) != 2 or max(map(len, names)) > len(numbers):
+            raise InputError(
+                f"names are two lists, Black's and White's, of up to {len(numbers)} names"
+            )
         object.__setattr__(self, "moves", tuple(self.moves))
-        object.__setattr__(self, "names", tuple(tuple(map(str, side)) for side in self.names))
+        object.__setattr__(
+            self, "names", tuple((*map(str, side), *numbers[len(side) :]) for side in names)
+        )
 
     @property
     def plies(self) -> int:
@@ -89,12 +94,12 @@ def transcribe(state: State, actions: Iterable[Any], **fields: Any) -> Transcrip
         history.append(Played(int(action), bool(jumped), bool(passed)))
         state = after
     result = result_of(float(state.result) if state.over else None)
-    return Transcript(spell(history), start, state.rules, result, **fields)
+    return Transcript(spell(history, state.position.geometry), start, state.rules, result, **fields)
 
 
 def outcome(before: Position, action: Any, after: Position) -> tuple[Any, Any]:
     """Whether a legal action was a jump, and whether it passed the turn."""
-    return (action < HOP_ACTIONS) & (after.quiet == 0), after.white != before.white
+    return (action < hop_actions(before.board)) & (after.quiet == 0), after.white != before.white
 
 
 def result_of(score: Any) -> str:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jaxcheckers.support.bits import Word
-from jaxcheckers.support.errors import one_of, whole_number
+from jaxcheckers.game.board import Board
+from jaxcheckers.support.bits import Count, Flag
+from jaxcheckers.support.errors import InputError, one_of, switch, whole_number
 
-UNLIMITED_RANGE = 7  # No two squares are further apart.
 _LIMIT = 10_000
 
 
@@ -23,17 +23,21 @@ class Variant:
         link_range: A link counts only while its ends are within so many king-steps.
         spare_links: The number of links that the side may lay, one before a move.
         cuts: The number of enemy links that it may cut, each in place of a move.
+        secret: Whether its opponent sees only which pieces are in its largest component, and
+            not its links.
     """
 
     control: str = "direction"
     link_range: int | None = None
     spare_links: int = 0
     cuts: int = 0
+    secret: bool = False
 
     def __post_init__(self) -> None:
         one_of("control", self.control, ("direction", "veto"))
         for name in ("spare_links", "cuts", *(() if self.link_range is None else ["link_range"])):
             object.__setattr__(self, name, whole_number(name, getattr(self, name), 0, _LIMIT))
+        object.__setattr__(self, "secret", switch("secret", self.secret))
 
 
 BASE_GAME = Variant()
@@ -42,36 +46,45 @@ BASE_GAME = Variant()
 class Variants(NamedTuple):
     """A variant as data. A field is None where no side uses it, and then costs nothing."""
 
-    veto: Word = None  # Bool.
-    link_range: Word = None
-    spare_links: Word = None  # Those that are left.
-    cuts: Word = None  # Likewise.
+    veto: Flag = None
+    link_range: Count = None
+    spare_links: Count = None  # Those that are left.
+    cuts: Count = None  # Likewise.
+    secret: Flag = None
 
     @property
     def has_link_actions(self) -> bool:
         """Whether link actions are part of the game."""
         return self.spare_links is not None or self.cuts is not None
 
-    def variant(self) -> Variant:
-        """One side's traits, which are on the host, as a user would set them."""
-        reach = None if self.link_range in (None, UNLIMITED_RANGE) else self.link_range
+    def variant(self, board: Board) -> Variant:
+        """One side's variants, which are on the host, as a user would set them."""
+        reach = None if self.link_range in (None, board.size - 1) else self.link_range
         control = "veto" if self.veto else "direction"
-        return Variant(control, reach, self.spare_links or 0, self.cuts or 0)
+        return Variant(control, reach, self.spare_links or 0, self.cuts or 0, bool(self.secret))
 
 
-def traits(variants: Sequence[Variant]) -> list[Variants]:
-    """The traits of sides that share one program."""
-    veto = any(v.control == "veto" for v in variants)
+def check_opponents(first: Variant, second: Variant) -> None:
+    """Refuses two variants that cannot play each other."""
+    if (first.cuts and second.secret) or (second.cuts and first.secret):
+        raise InputError("a side cannot cut links that are secret: remove cuts or secret")
+
+
+def as_data(variants: Sequence[Variant], board: Board) -> list[Variants]:
+    """The variants of sides that share one program, as data."""
+    veto, secret = any(v.control == "veto" for v in variants), any(v.secret for v in variants)
     ranged = any(v.link_range is not None for v in variants)
     lays, cuts = any(v.spare_links for v in variants), any(v.cuts for v in variants)
+    unlimited = board.size - 1  # No two squares are further apart.
 
     def of(variant: Variant) -> Variants:
-        reach = UNLIMITED_RANGE if variant.link_range is None else variant.link_range
+        reach = unlimited if variant.link_range is None else min(variant.link_range, unlimited)
         return Variants(
             np.bool_(variant.control == "veto") if veto else None,
-            np.uint32(min(reach, UNLIMITED_RANGE)) if ranged else None,
+            np.uint32(reach) if ranged else None,
             np.uint32(variant.spare_links) if lays else None,
             np.uint32(variant.cuts) if cuts else None,
+            np.bool_(variant.secret) if secret else None,
         )
 
     return list(map(of, variants))

@@ -13,12 +13,12 @@ from jaxcheckers.evaluation.weights import as_evaluation
 from jaxcheckers.learning.optimizer import DIVERGED, Optimizer, Rates
 from jaxcheckers.matches.config import SETTINGS as MATCH_SETTINGS
 from jaxcheckers.matches.config import Matchup
-from jaxcheckers.search.alphabeta import MAX_DEPTH
+from jaxcheckers.search.agent import MAX_DEPTH
 from jaxcheckers.support.errors import InputError, one_of, real_number, shown, whole_number
 from jaxcheckers.support.fingerprint import Examples, Fingerprint, program_hash
 
 MAX_GAMES, MAX_LEARNERS, MAX_BATCH = 10**9, 10_000, 200_000
-PAPER_START = PAPER_WEIGHTS | {"kings": 1.0}
+PAPER_START = dataclasses.replace(linear(PAPER_WEIGHTS | {"kings": 1.0}), scales_rank=True)
 OPTIMIZERS = ("sgd", "adam", "adamw", "adagrad", "rmsprop", "lion")
 
 _PAPER = {"games": 2500, "optimizer": "sgd", "step_size": 0.05, "halving": 500, "lam": 0.0}
@@ -137,7 +137,7 @@ class Config:
             b.evaluation if self.method == "texel" else Evaluation(a.evaluation.function, params)
         )
         if self.learns_from_both_sides:
-            b = dataclasses.replace(b, depth=a.depth, evaluation=player)
+            b = dataclasses.replace(b, depth=a.depth, evaluation=player, quiescence=a.quiescence)
         return dataclasses.replace(self.matchup, a=dataclasses.replace(a, evaluation=player), b=b)
 
 
@@ -159,7 +159,10 @@ def _matchup(a: Any, b: Any, advisors: Any, settings: dict[str, Any]) -> Matchup
     params = jax.tree.map(lambda leaf: np.asarray(leaf, np.float32), start.params)
     if not jax.tree.leaves(params):
         raise InputError("the learner's evaluation has no parameters: there is nothing to learn")
-    matchup = Matchup.of(a, b, **settings | {"weights_a": Evaluation(start.function, params)})
+    if settings.get("vary_openings"):
+        raise InputError("a learner's games are varied by epsilon: leave out vary_openings")
+    own = {"weights_a": dataclasses.replace(start, params=params), "vary_openings": False}
+    matchup = Matchup.of(a, b, **settings | own)
     if matchup.a.network.stack_size or matchup.b.network.stack_size:
         raise InputError("learning takes one network a side, not a stack: pass one matrix")
     whole_number("the learner's depth", matchup.a.depth, 1, MAX_DEPTH)
@@ -177,7 +180,10 @@ def _with_advisors(start: Evaluation, more: Collection[str] | Mapping[str, Advis
         return start
     if not isinstance(start.function, Linear):
         raise InputError("advisors can be added only to a linear evaluation: leave them out")
-    return linear(dict.fromkeys(more, 0) | start.params, dict(start.function.advisors) | dict(more))
+    wider = linear(
+        dict.fromkeys(more, 0) | start.params, dict(start.function.advisors) | dict(more)
+    )
+    return dataclasses.replace(start, function=wider.function, params=wider.params)
 
 
 def _listed(setting: str, names: Any) -> list[Any]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from jaxcheckers.evaluation.evaluation import Evaluation, Linear
 from jaxcheckers.evaluation.weights import by_learner, document, mean_of_learners
-from jaxcheckers.game.variants import UNLIMITED_RANGE
 from jaxcheckers.learning.checkpoint import RunState
 from jaxcheckers.learning.config import Config
 from jaxcheckers.learning.history import History
@@ -17,7 +16,7 @@ from jaxcheckers.learning.plots import plot_history
 from jaxcheckers.matches.config import SETTINGS, Contender, Matchup
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import MatchResult
-from jaxcheckers.networks.graph import PAIRS
+from jaxcheckers.networks.graph import pairs
 from jaxcheckers.support.columns import take
 from jaxcheckers.support.errors import whole_number
 from jaxcheckers.support.writing import PathLike, write_csv, write_text
@@ -71,7 +70,9 @@ class LearnResult:
     def always_connected(self) -> bool:
         """Whether no piece can be cut off, so that `subgraph` is just `men` plus `kings`."""
         sides = self.matchup.a, self.matchup.b
-        return self.matchup.rules.min_component == 1 and all(map(_stays_complete, sides))
+        return self.matchup.rules.min_component == 1 and all(
+            _stays_complete(side, self.matchup.board) for side in sides
+        )
 
     @property
     def piece_values(self) -> dict[str, np.ndarray]:
@@ -136,7 +137,7 @@ class LearnResult:
         }
 
 
-def _stays_complete(side: Contender) -> bool:
+def _stays_complete(side: Contender, board: int) -> bool:
     variant = side.variant
-    in_range = variant.link_range is None or variant.link_range >= UNLIMITED_RANGE
-    return side.network.links == len(PAIRS) and in_range and not variant.cuts
+    in_range = variant.link_range is None or variant.link_range >= board - 1
+    return side.network.links == len(pairs(side.network.size)) and in_range and not variant.cuts

@@ -43,7 +43,7 @@ def observe_turn(ongoing: Ongoing, action: Array, after: Position) -> tuple[Arra
     search, agent = ongoing.search, ongoing.agent
     assert agent is not None
     ends_turn = (after.white != search.root.white) & (agent.policy != 0)
-    return ends_turn, Turn(search.root.white, search.line.score, search.line.leaf)
+    return ends_turn, Turn(search.root.white, search.variation.score, search.variation.leaf)
 
 
 def searched_q(score: Word, beta: Word) -> Array:
@@ -71,7 +71,8 @@ class Leaves:
 
         _, *is_read = unstable.arguments_read(evaluate, example.white, *words)
         dtypes = tuple(word.dtype for word in words)
-        kind = _PaperLeaves if evaluation.function == PAPER_SUM else cls
+        fits = evaluation.function == PAPER_SUM and example.board.size <= 8
+        kind = _PaperLeaves if fits else cls
         return kind(evaluation.function, rules, structure, dtypes, tuple(is_read))
 
     def __call__(self, position: Position) -> Leaf:
@@ -102,7 +103,7 @@ class Leaves:
 
 
 class _PaperLeaves(Leaves):
-    """The values of the paper's advisors fit in one word, and the search in one kernel."""
+    """Up to the board of 8, the values of the paper's advisors fit in one word."""
 
     _FIELDS = ((0, 5), (5, 5), (10, 5), (15, 17))  # The lowest bit and the width of each.
 
@@ -114,4 +115,4 @@ class _PaperLeaves(Leaves):
     def _evaluate(self, params: Any, leaf: Leaf) -> Array:
         (word,) = leaf.words  # It is signed, so shifting it right extends a field's sign.
         values = (word << 32 - low - width >> 32 - width for low, width in self._FIELDS)
-        return PAPER_SUM.weigh(params, [value.astype(jnp.float32) for value in values])
+        return PAPER_SUM.weigh(params, [value.astype(jnp.float32) for value in values], board=8)

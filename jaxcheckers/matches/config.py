@@ -10,16 +10,18 @@ import jax
 import numpy as np
 
 from jaxcheckers.env.state import Policy
-from jaxcheckers.evaluation.evaluation import Evaluation, Linear, function_name, kind_of
+from jaxcheckers.evaluation.evaluation import PAPER_SUM, Evaluation, Linear, function_name, kind_of
 from jaxcheckers.evaluation.weights import as_evaluation
+from jaxcheckers.game.geometry import Geometry, fit
 from jaxcheckers.game.options import DEFAULT_RULES, Rules
-from jaxcheckers.game.variants import BASE_GAME, Variant
+from jaxcheckers.game.variants import BASE_GAME, Variant, check_opponents
 from jaxcheckers.matches import functions
-from jaxcheckers.networks.graph import VERTICES
-from jaxcheckers.networks.network import Network, as_network
-from jaxcheckers.search.alphabeta import MAX_DEPTH
+from jaxcheckers.networks.naming import as_network
+from jaxcheckers.networks.network import Network
+from jaxcheckers.search.agent import Player
+from jaxcheckers.search.openings import margin_for
 from jaxcheckers.support import rng
-from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.errors import InputError, one_of, shown, switch, whole_number
 from jaxcheckers.support.fingerprint import Examples, Fingerprint, program_hash
 from jaxcheckers.support.sides import for_side, with_suffixes
 
@@ -27,9 +29,22 @@ DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**15
 
 # Each of these sets both sides or, with `_a` or `_b` added, one.
-SIDE_DEFAULTS: dict[str, Any] = {"depth": 3, "weights": "paper", **dataclasses.asdict(BASE_GAME)}
+SIDE_DEFAULTS: dict[str, Any] = {
+    "depth": 3,
+    "weights": "paper",
+    "quiescence": None,
+    "pieces": None,
+    **dataclasses.asdict(BASE_GAME),
+}
 RULE_DEFAULTS: dict[str, Any] = dataclasses.asdict(DEFAULT_RULES)
-SETTINGS = ("games", "seed", *RULE_DEFAULTS, *with_suffixes(SIDE_DEFAULTS, "_a", "_b"))
+SETTINGS = (
+    "games",
+    "seed",
+    "board",
+    "vary_openings",
+    *RULE_DEFAULTS,
+    *with_suffixes(SIDE_DEFAULTS, "_a", "_b"),
+)
 POLICIES = ("policy", "policy_a", "policy_b")  # Settings too, but for Python alone.
 
 
@@ -57,9 +72,15 @@ class Contender:
     network: Network
     depth: int
     evaluation: Evaluation
+    quiescence: int
     variant: Variant
     policy: Policy | None = None  # If there is one, it plays in place of the search.
     program: str | None = None  # If a user's own functions play: their `program_hash`.
+
+    @property
+    def ties_often(self) -> bool:
+        """Whether it so often has several best moves that its games differ without help."""
+        return self.policy is None and (self.depth == 0 or self.evaluation.function == PAPER_SUM)
 
     @functools.cached_property
     def contents(self) -> bytes:
@@ -69,8 +90,9 @@ class Contender:
         drawing = network.random_links, network.placement, family
         agent = self.depth, _describe(evaluation), function_name(self.policy)
         variant = _VARIANT.format_map(vars(self.variant))
-        text = f"({drawing}, {agent}, {variant}){_later_settings(self, self.variant)}"
-        arrays = map(np.asarray, (*network.graph, *jax.tree.leaves(evaluation.params)))
+        later = _later(pieces=network.size, quiescence=self.quiescence, secret=self.variant.secret)
+        text = f"({drawing}, {agent}, {variant}){later}"
+        arrays = map(np.asarray, (*network.graph.words, *jax.tree.leaves(evaluation.params)))
         return text.encode() + b"".join(array.tobytes() for array in arrays)
 
 
@@ -83,6 +105,8 @@ class Matchup:
     rules: Rules
     pairs: int
     seed: int
+    board: int
+    vary_openings: bool
 
     @classmethod
     def of(cls, a: Any, b: Any, hashes: dict[Any, str] | None = None, /, **settings: Any) -> Self:
@@ -94,15 +118,20 @@ class Matchup:
             one_of("setting", name, SETTINGS + POLICIES)
         given = {name: value for name, value in settings.items() if value is not None}
         shared = for_side(given, SIDE_DEFAULTS | {"policy": None}, "")
-        common = _contender(as_network("complete"), **shared)  # Checked even if both sides differ.
-        both = given | {"weights": common.evaluation}  # So that a file is read once.
-        sides = (
-            _contender(as_network(a), **for_side(both, shared, "_a")),
-            _contender(as_network(b), **for_side(both, shared, "_b")),
-        )
+        both = given | {"weights": as_evaluation(shared["weights"])}  # So that a file is read once.
+        # They are checked even if each side has its own.
+        _contender(as_network("complete"), 8, **for_side(both, shared, ""))
+        own_a, own_b = for_side(both, shared, "_a"), for_side(both, shared, "_b")
+        networks, pieces = (as_network(a), as_network(b)), (own_a["pieces"], own_b["pieces"])
+        geometry, (a, b) = fit(networks, given.get("board"), pieces)
+        sides = _contender(a, geometry.size, **own_a), _contender(b, geometry.size, **own_b)
+        check_opponents(*(side.variant for side in sides))
+        vary_openings = switch("vary_openings", given.get("vary_openings", True))
         rules = Rules(**{name: given[name] for name in RULE_DEFAULTS if name in given})
         seed = whole_number("the seed", given.get("seed", 0), 0, rng.MAX_SEED)
-        matchup = cls(*sides, rules, _pairs(given.get("games"), sides), seed)
+        matchup = cls(
+            *sides, rules, _pairs(given.get("games"), sides), seed, geometry.size, vary_openings
+        )
         return matchup._with_programs({} if hashes is None else hashes)
 
     @property
@@ -110,8 +139,30 @@ class Matchup:
         """The greater of the two depths."""
         return max(self.a.depth, self.b.depth)
 
+    @property
+    def geometry(self) -> Geometry:
+        """The size of its games."""
+        return Geometry(self.board, max(self.a.network.size, self.b.network.size))
+
+    @property
+    def varies_openings(self) -> bool:
+        """Whether openings are varied: they are not where either side ties often anyway."""
+        return self.vary_openings and not (self.a.ties_often or self.b.ties_often)
+
+    @functools.cached_property
+    def players(self) -> list[Player]:
+        """How A and B search."""
+
+        def player(side: Contender) -> Player:
+            varies = self.varies_openings and side.policy is None
+            margin = margin_for(side.evaluation, self.geometry) if varies else 0
+            return Player(side.depth, side.evaluation, side.quiescence, margin)
+
+        return [player(self.a), player(self.b)]
+
     def between(self, a: Network, b: Network) -> Self:
-        """The same matchup with other networks."""
+        """The same matchup with other networks, which are brought to its sizes."""
+        _, (a, b) = fit((a, b), self.board, (self.a.network.size, self.b.network.size))
         first, second = replace(self.a, network=a), replace(self.b, network=b)
         return replace(self, a=first, b=second)
 
@@ -122,8 +173,10 @@ class Matchup:
     def settings(self) -> dict[str, Any]:
         """Every setting but the number of games, as JSON holds it."""
         settings = {"seed": self.seed, **vars(self.rules)}
+        settings |= {"board": self.board, "vary_openings": self.vary_openings}
         for letter, side in ("a", self.a), ("b", self.b):
             own = {"depth": side.depth, "weights": _describe(side.evaluation)}
+            own |= {"quiescence": side.quiescence, "pieces": side.network.size}
             if side.policy is not None:
                 own["policy"] = function_name(side.policy)
             if side.program is not None:
@@ -145,7 +198,8 @@ class Matchup:
         the name, since a seed must not change with the version of JAX.
         """
         rules = _RULES.format_map(vars(self.rules))
-        common = f"({self.seed}, {rules}){_later_settings(self, self.rules)}".encode()
+        later = _later(board=self.board, vary_openings=self.varies_openings)
+        common = f"({self.seed}, {rules}){later}".encode()
         return hashlib.sha256(common + self.a.contents + self.b.contents).hexdigest()[:32]
 
     def function_fingerprint(self, side: Contender) -> Fingerprint | None:
@@ -161,11 +215,12 @@ class Matchup:
             _RULES.format_map(vars(self.rules)),
             *(_VARIANT.format_map(vars(v)) for v in variants),
         )
-        return f"{name} {' '.join(game)}{_later_settings(self.rules, *variants)}"
+        later = _later(board=self.board, pieces=self.geometry.vertices)
+        return f"{name} {' '.join(game)}{later}{''.join(_later(secret=v.secret) for v in variants)}"
 
     @property
     def _examples(self) -> Examples:
-        return functions.examples(self.rules, (self.a.variant, self.b.variant))
+        return functions.examples(self.rules, (self.a.variant, self.b.variant), self.geometry)
 
     def _with_programs(self, hashes: dict[Any, str]) -> Self:
         def known(side: Contender) -> Contender:
@@ -179,20 +234,16 @@ class Matchup:
         return replace(self, a=known(self.a), b=known(self.b))
 
 
-def _later_settings(*holders: Any) -> str:
-    """Those of `AS_FIRST_RELEASED` that some objects have with another value."""
-    return "".join(
-        f" {name}={value}"
-        for name, old in sorted(AS_FIRST_RELEASED.items())
-        for holder in holders
-        if (value := getattr(holder, name, old)) != old
-    )
+def _later(**settings: Any) -> str:
+    """Those of some settings that are not `AS_FIRST_RELEASED`."""
+    changed = (name for name in sorted(settings) if settings[name] != AS_FIRST_RELEASED[name])
+    return "".join(f" {name}={settings[name]}" for name in changed)
 
 
 def _particulars(network: Network) -> dict[str, Any]:
     """What results say of a network beyond its name, where it has something to say."""
     particulars: dict[str, Any] = {}
-    if network.labels != tuple(range(VERTICES)):
+    if network.labels != tuple(range(network.size)):
         particulars |= {"vertices": list(network.vertices), "added_vertices": network.added}
     if not isinstance(network.placement, str):
         particulars["squares"] = list(network.placement)
@@ -201,14 +252,14 @@ def _particulars(network: Network) -> dict[str, Any]:
     return particulars
 
 
-def _contender(
-    network: Network, depth: Any, weights: Any, policy: Any = None, **variant: Any
-) -> Contender:
-    depth = whole_number("the depth", depth, 0, MAX_DEPTH)
-    if policy is not None and not callable(policy):
-        raise InputError(f"a policy is a function policy(key, state), not {shown(policy)}")
-    depth = depth if policy is None else 0
-    return Contender(network, depth, as_evaluation(weights), Variant(**variant), policy)
+def _contender(network: Network, board: int, policy: Any = None, **own: Any) -> Contender:
+    player = Player.of(own["depth"], own["weights"], own["quiescence"], board)
+    variant = Variant(**{name: own[name] for name in vars(BASE_GAME)})
+    if policy is not None:
+        if not callable(policy):
+            raise InputError(f"a policy is a function policy(key, state), not {shown(policy)}")
+        player = player._replace(depth=0, quiescence=0)
+    return Contender(network, player.depth, player.evaluation, player.quiescence, variant, policy)
 
 
 def _pairs(games: int | None, sides: tuple[Contender, ...]) -> int:

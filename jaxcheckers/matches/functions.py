@@ -10,34 +10,35 @@ from jax import Array, lax
 from jax.tree_util import Partial
 
 from jaxcheckers.env.state import EnvState, Policy
-from jaxcheckers.evaluation import neural
-from jaxcheckers.evaluation.advisors import ADVISORS, balance
-from jaxcheckers.evaluation.evaluation import Evaluation, Linear
+from jaxcheckers.evaluation.advisors import balance
+from jaxcheckers.evaluation.evaluation import Evaluation, Linear, is_built_in, own_advisors
+from jaxcheckers.game.geometry import Geometry
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.state import State, new_game, play, random_action
 from jaxcheckers.game.variants import Variant
+from jaxcheckers.networks.graph import pairs
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import select
 from jaxcheckers.support.fingerprint import Examples, as_partial
 
 # Folders keep answers to these examples. Other examples would make an upgrade look like an edit.
-_EXAMPLES, _MOST_HOPS, _NETWORK = 512, 128, "random:16"
+_EXAMPLES, _MOST_HOPS = 512, 128
 
 
 def own_function(evaluation: Evaluation, policy: Policy | None) -> Callable[..., Any] | None:
     """All the user's code that plays a side, as a function of `examples`; None if there is none."""
     if policy is not None:
         return Partial(_act, as_partial(policy))
-    if isinstance(evaluation.function, Linear):
-        advisors = evaluation.function.advisors
-        own = tuple((name, f) for name, f in advisors if f is not ADVISORS.get(name))
-        return Partial(_measure, Evaluation(Linear(own), None)) if own else None
-    return None if evaluation.function is neural.evaluate else Partial(_evaluate, evaluation)
+    if own := own_advisors(evaluation):
+        return Partial(_measure, Evaluation(Linear(tuple(own.items())), None))
+    return None if is_built_in(evaluation) else Partial(_evaluate, evaluation)
 
 
 @functools.cache
-def examples(rules: Rules, variants: tuple[Variant, ...]) -> Examples:
+def examples(rules: Rules, variants: tuple[Variant, ...], geometry: Geometry) -> Examples:
     """Keys and states from every stage of random play."""
+    size: dict[str, Any] = {"board": geometry.size, "pieces": geometry.vertices}
+    network = f"random:{min(4 * geometry.vertices // 3, len(pairs(geometry.vertices)))}"
 
     def example(number: Array) -> tuple[rng.Key, State]:
         key = rng.derive(rng.key_from_seed(0), number)
@@ -46,7 +47,7 @@ def examples(rules: Rules, variants: tuple[Variant, ...]) -> Examples:
             after = play(state, random_action(rng.key_to_jax(rng.derive(key, step)), state))
             return select(after.over | (step >= number % _MOST_HOPS), state, after)
 
-        start = new_game(rng.key_to_jax(key), _NETWORK, _NETWORK, rules, variants=variants)
+        start = new_game(rng.key_to_jax(key), network, network, rules, variants=variants, **size)
         return key, lax.fori_loop(np.uint32(0), np.uint32(_MOST_HOPS), hop, start)
 
     return functools.partial(jax.jit(jax.vmap(example)), np.arange(_EXAMPLES, dtype=np.uint32))

@@ -38,7 +38,9 @@ class Policies(NamedTuple):
         """For each game, the action of the mover's policy, or -1 if it has none."""
         position = states.position
         may_link = np.False_ if position.may_link is None else position.may_link
-        moment = (states.ply << 5 | count(~position.empty)) << 1 | may_link.astype(np.uint32)
+        moment = (
+            states.ply << position.geometry.piece_count_bits | count(~position.empty)
+        ) << 1 | may_link.astype(np.uint32)
         keys = rng.derive(games.key, _POLICY_DRAWS | moment)
         actions = jnp.full(states.ply.shape, -1, jnp.int32)
         for number, policy in enumerate(self, 1):

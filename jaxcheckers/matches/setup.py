@@ -10,9 +10,10 @@ from jax import lax
 
 from jaxcheckers.compiler import kernels
 from jaxcheckers.compiler.programs import program
+from jaxcheckers.game.geometry import Geometry
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.start import start
-from jaxcheckers.game.variants import Variants, traits
+from jaxcheckers.game.variants import Variants, as_data
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.policies import Policies
 from jaxcheckers.networks.families import PLAIN
@@ -42,6 +43,7 @@ class SetUps(NamedTuple):
     number: tuple[Word, Word]  # The low and high words of the set-up's number.
     a: Side
     b: Side
+    geometry: Geometry
     epsilon: Word = None  # As in `Game`.
 
 
@@ -57,13 +59,14 @@ def set_ups_for(matchup: Matchup, wanted: range, families: bool = False) -> SetU
     if families:
         recipes = [r._replace(family=PLAIN) if r.family is None else r for r in recipes]
     a, b = map(Side, recipes, variants, agents)
-    return SetUps(rng.key_from_seed(matchup.seed), numbers(wanted), a, b)
+    return SetUps(rng.key_from_seed(matchup.seed), numbers(wanted), a, b, matchup.geometry)
 
 
 def program_of(matchup: Matchup) -> Any:
     """What matchups have in common if they can share a table: one task, and rows of one shape."""
     task, *columns = _prepare(matchup)
-    return jax.tree.structure((task, columns)), tuple(map(id, jax.tree.leaves(task)))
+    sizes = matchup.board, matchup.a.network.size, matchup.b.network.size
+    return sizes, jax.tree.structure((task, columns)), tuple(map(id, jax.tree.leaves(task)))
 
 
 def _prepare(
@@ -71,15 +74,14 @@ def _prepare(
 ) -> tuple[PlayGames, Sequence[Variants], list[Agent]]:
     """The task, and what each side puts in a row of the table besides its network."""
     sides = matchup.a, matchup.b
-    variants = traits([side.variant for side in sides])
-    depths, evaluations = [side.depth for side in sides], [side.evaluation for side in sides]
-    searcher, panel, agents = prepare_search(
-        matchup.rules, depths, evaluations, variants[0].has_link_actions, **options
+    variants = as_data([side.variant for side in sides], matchup.geometry.board)
+    searcher, evaluations, agents = prepare_search(
+        matchup.rules, matchup.players, variants[0], **options
     )
     if policies := Policies.of(matchup.a.policy, matchup.b.policy):
         for n, policy in enumerate(policies):
             agents[n] = agents[n]._replace(policy=np.uint32(0 if policy is None else n + 1))
-    return PlayGames(searcher, panel, policies, observer), variants, agents
+    return PlayGames(searcher, evaluations, policies, observer), variants, agents
 
 
 def numbers(set_ups: range) -> tuple[Word, Word]:
@@ -125,15 +127,25 @@ def _arguments(set_ups: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUp
 def draw(set_ups: SetUps, rules: Rules) -> tuple[tuple[Lineup, Lineup], tuple[Game, Game]]:
     """Each set-up's A and B, and its games: that in which A is Black, and the other."""
     a_key, b_key, first_key, second_key = _keys(set_ups.seed, set_ups.number)
-    a, b = _draw_lineup(set_ups.a.recipe, a_key), _draw_lineup(set_ups.b.recipe, b_key)
+    geometry = set_ups.geometry
+    a = _draw_lineup(set_ups.a.recipe, a_key, geometry)
+    b = _draw_lineup(set_ups.b.recipe, b_key, geometry)
     variants, agents = (set_ups.a.variants, set_ups.b.variants), (set_ups.a.agent, set_ups.b.agent)
-    starts = _start((a, b), variants, rules), _start((b, a), variants[::-1], rules)
+    starts = (
+        _start((a, b), variants, rules, geometry),
+        _start((b, a), variants[::-1], rules, geometry),
+    )
     first = Game(starts[0], first_key, agents[0], agents[1], set_ups.epsilon)
     second = Game(starts[1], second_key, agents[1], agents[0], set_ups.epsilon)
     return (a, b), (first, second)
 
 
-_draw_lineup, _start = kernels.fuse(draw_lineup), kernels.fuse(start)
+_start = kernels.fuse(start)
+
+
+@kernels.fuse
+def _draw_lineup(recipe: Recipe, key: rng.Key, geometry: Geometry) -> Lineup:
+    return draw_lineup(recipe, key, geometry.board.per_row)
 
 
 def _set_up(set_ups: SetUps, blocks: Word, rules: Rules) -> Table:

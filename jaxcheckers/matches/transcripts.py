@@ -8,7 +8,7 @@ import jax
 import numpy as np
 from jax import Array
 
-from jaxcheckers.game.actions import HOP_ACTIONS
+from jaxcheckers.game.actions import hop_actions
 from jaxcheckers.game.diagram import from_words
 from jaxcheckers.game.notation import Played, spell
 from jaxcheckers.game.position import Position
@@ -47,7 +47,7 @@ def match_games(a: Any, b: Any, indices: int | Iterable[int], **settings: Any) -
 
 
 def _play(matchup: Matchup, indices: list[int], lanes: int) -> Iterator[Transcript]:
-    padded = np.resize(indices, lanes)
+    padded, geometry = np.resize(indices, lanes), matchup.geometry
     set_ups = [setup.set_ups_for(matchup, range(i // 2, i // 2 + 1)) for i in padded.tolist()]
     lineups, pair = jax.device_get(_draw(setup.joined(set_ups), matchup.rules))
     games = jax.tree.map(lambda first, second: np.where(padded % 2, second, first), *pair)
@@ -62,7 +62,9 @@ def _play(matchup: Matchup, indices: list[int], lanes: int) -> Iterator[Transcri
     for lane, index in enumerate(indices):
         history = list(map(Played, *(column[rows == lane].tolist() for column in actions)))
         found = zip(history, values[rows == lane].tolist(), strict=True)
-        ends = (value for hop, value in found if hop.passed or hop.action >= HOP_ACTIONS)
+        ends = (
+            value for hop, value in found if hop.passed or hop.action >= hop_actions(geometry.board)
+        )
         searched = tuple(None if math.isnan(value) else value for value in ends)
         sides = [
             (_title(letter, side), _names(side, take(lineup.origins, lane)))
@@ -72,14 +74,16 @@ def _play(matchup: Matchup, indices: list[int], lanes: int) -> Iterator[Transcri
         tags = {"Event": f"Match game {index}, seed {matchup.seed}"}
         tags |= {"Black": titles[0], "White": titles[1]}
         start, result = from_words(take(games.start, lane)), result_of(scores[lane])
-        yield Transcript(spell(history), start, matchup.rules, result, tags, names, searched)
+        yield Transcript(
+            spell(history, geometry), start, matchup.rules, result, tags, names, searched
+        )
 
 
 def _observe(ongoing: Ongoing, action: Array, after: Position) -> tuple[Any, Any]:
     """Logs every action as the fields of a `Played`, with its value, or NaN if none was sought."""
     search, agent = ongoing.search, ongoing.agent
     assert agent is not None
-    value = select(agent.depth > 0, to_value(search.line.score), np.float32(np.nan))
+    value = select(agent.depth > 0, to_value(search.variation.score), np.float32(np.nan))
     return np.True_, ((action, *outcome(search.root, action, after)), value)
 
 

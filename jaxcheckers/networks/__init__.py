@@ -1,1 +1,1 @@
-"""Graphs on twelve vertices, with no draughts in them."""
+"""Graphs, with no draughts in them."""

@@ -1,26 +1,76 @@
-"""Bit-packed adjacency matrices, and their connected components."""
+"""Bit-packed adjacency matrices of up to 30 vertices, and their connected components."""
 
+import dataclasses
 import functools
 import itertools
 from collections.abc import Sequence
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jaxcheckers.support.bits import ZERO, Word, count, has, select, union, when
+from jaxcheckers.compiler.programs import storable
+from jaxcheckers.networks.loops import each_vertex, higher
+from jaxcheckers.support.bits import (
+    ZERO,
+    Count,
+    Flag,
+    VertexSet,
+    Wide,
+    Word,
+    count,
+    has,
+    put,
+    select,
+    union,
+    when,
+)
 
-VERTICES = 12
-PAIRS = tuple(itertools.combinations(range(VERTICES), 2))
-EVERY_VERTEX = np.uint32((1 << VERTICES) - 1)
+MAX_VERTICES = 30
 
-# The lower triangle of an adjacency matrix, in three words. The row of vertex v has v bits.
-Graph = tuple[Word, ...]
-_ROWS_IN_WORD = (range(8), range(8, 11), range(11, 12))
-_WHERE = {v: (w, sum(rows[: rows.index(v)])) for w, rows in enumerate(_ROWS_IN_WORD) for v in rows}
 
-# Where each of `PAIRS` stands, counting through the words.
-PAIR_BITS = tuple(32 * _WHERE[high][0] + _WHERE[high][1] + low for low, high in PAIRS)
+def _row_starts() -> tuple[int, ...]:
+    """The bit at which each vertex's row begins. Rows follow one another, but never span words."""
+    starts, free = [], 0
+    for vertex in range(MAX_VERTICES):
+        if free % 32 + vertex > 32:
+            free += -free % 32
+        starts.append(free)
+        free += vertex
+    return tuple(starts)
+
+
+_ROW_STARTS = _row_starts()
+
+
+@storable
+@jax.tree_util.register_dataclass
+@dataclasses.dataclass(frozen=True, eq=False)
+class Graph(Wide):
+    """A set of links: the lower triangle of an adjacency matrix, whose row v has v bits."""
+
+    vertices: int = dataclasses.field(metadata={"static": True})
+
+    def widened(self, vertices: int) -> "Graph":
+        """The same links, among more vertices."""
+        return Graph((*self.words, *empty(vertices).words[len(self.words) :]), vertices)
+
+
+def empty(vertices: int) -> Graph:
+    """The graph with no links."""
+    return Graph((ZERO,) * (_ROW_STARTS[vertices - 1] // 32 + 1), vertices)
+
+
+@functools.cache
+def pairs(vertices: int) -> tuple[tuple[int, int], ...]:
+    """Every pair of vertices, in the order (0, 1), (0, 2) ... (1, 2) and so on."""
+    return tuple(itertools.combinations(range(vertices), 2))
+
+
+def pair_bits(vertices: int) -> list[int]:
+    """Where each of `pairs` stands in a graph, counting through its words."""
+    return [_ROW_STARTS[high] + low for low, high in pairs(vertices)]
 
 
 def vertex_bit(vertex: int) -> np.uint32:
@@ -28,68 +78,85 @@ def vertex_bit(vertex: int) -> np.uint32:
     return np.uint32(1 << vertex)
 
 
-def from_pairs(linked: Sequence[Word]) -> Graph:
-    """The graph that has those of `PAIRS` that are marked, whether in NumPy or in JAX."""
-    words: list[list[Word]] = [[] for _ in _ROWS_IN_WORD]
-    for (low, high), link in zip(PAIRS, linked, strict=True):
-        word, offset = _WHERE[high]
-        words[word].append(link.astype(np.uint32) << offset + low)
-    return tuple(map(union, words))
+def every_vertex(vertices: int) -> np.uint32:
+    """The set that holds them all."""
+    return np.uint32((1 << vertices) - 1)
 
 
-def from_lower_rows(lower: Sequence[Word]) -> Graph:
+def from_pairs(linked: Sequence[Flag], vertices: int) -> Graph:
+    """The graph that has those of `pairs` that are marked, whether in NumPy or in JAX."""
+    links = zip(pair_bits(vertices), linked, strict=True)
+    return _packed([(bit, link.astype(np.uint32)) for bit, link in links], vertices)
+
+
+def from_lower_rows(lower: Sequence[VertexSet]) -> Graph:
     """The graph in which each vertex is linked to the lower vertices of its set."""
-    words: list[list[Word]] = [[] for _ in _ROWS_IN_WORD]
-    for v, (word, offset) in _WHERE.items():
-        words[word].append((lower[v] & vertex_bit(v) - 1) << offset)
-    return tuple(map(union, words))
+    rows = [(_ROW_STARTS[v], row & every_vertex(v)) for v, row in enumerate(lower)]
+    return _packed(rows, len(lower))
+
+
+def _packed(fields: Sequence[tuple[int, Word]], vertices: int) -> Graph:
+    """The graph that holds some words, each from its own first bit on."""
+    words: list[list[Word]] = [[] for _ in empty(vertices).words]
+    for first, field in fields:
+        words[first // 32].append(field << first % 32)
+    return Graph(tuple(union(parts or [ZERO]) for parts in words), vertices)
 
 
 def from_adjacency(matrix: Word) -> Graph:
-    """Packs `[..., 12, 12]` matrices."""
-    return from_pairs([matrix[..., high, low].astype(bool) for low, high in PAIRS])
+    """Packs square matrices, which may have any leading axes."""
+    vertices = matrix.shape[-1]
+    bits = np.uint32(1) << np.arange(vertices, dtype=np.uint32)
+    rows = (matrix != 0).astype(np.uint32) @ bits
+    return from_lower_rows([rows[..., v] for v in range(vertices)])
 
 
-def pairs_touching(ends: Word, members: Word) -> Graph:
+def pairs_touching(ends: VertexSet, members: VertexSet, vertices: int) -> Graph:
     """Every pair of `members` that has an end in a subset of them."""
     return from_lower_rows(
         [
             select(has(ends, vertex_bit(v)), members, when(has(members, vertex_bit(v)), ends))
-            for v in range(VERTICES)
+            for v in range(vertices)
         ]
     )
 
 
 def to_adjacency(graph: Graph) -> Array:
-    """Boolean `[..., 12, 12]` matrices."""
-    words = jnp.stack(lower_rows(graph), -1)[..., None]
-    lower = (
-        words >> lax.broadcasted_iota(np.uint32, (*words.shape[:-1], VERTICES), words.ndim - 1) & 1
-    )
+    """Boolean square matrices."""
+    rows = jnp.stack(lower_rows(graph), -1)[..., None]
+    columns = lax.broadcasted_iota(np.uint32, (*rows.shape[:-1], graph.vertices), rows.ndim - 1)
+    lower = rows >> columns & 1
     return (lower | lower.mT) != 0
 
 
 def to_pairs(graph: Graph) -> list[tuple[int, int]]:
     """The links of one graph whose words are on the host."""
-    bits = sum(int(word) << 32 * n for n, word in enumerate(graph))
-    return [pair for pair, bit in zip(PAIRS, PAIR_BITS, strict=True) if bits >> bit & 1]
+    bits = sum(int(word) << 32 * n for n, word in enumerate(graph.words))
+    return [
+        (low, high) for low, high in pairs(graph.vertices) if bits >> _ROW_STARTS[high] + low & 1
+    ]
 
 
-def lower_rows(graph: Graph) -> list[Word]:
+def lower_rows(graph: Graph) -> list[VertexSet]:
     """For each vertex, the set of its lower neighbours."""
-    return [graph[word] >> offset & vertex_bit(v) - 1 for v, (word, offset) in _WHERE.items()]
+    starts = enumerate(_ROW_STARTS[: graph.vertices])
+    return [graph.words[first // 32] >> first % 32 & every_vertex(v) for v, first in starts]
 
 
-def rows(graph: Graph) -> list[Word]:
+def rows(graph: Graph) -> list[VertexSet]:
     """For each vertex, the set of its neighbours."""
-    neighbours = lower_rows(graph)
-    for low, high in PAIRS:
-        neighbours[low] |= when(has(neighbours[high], vertex_bit(low)), vertex_bit(high))
-    return neighbours
+    lower = lower_rows(graph)
+
+    def fill_in(low: Count, upper: list[VertexSet]) -> list[VertexSet]:
+        links = ((lower[high] >> low & 1) << high for high, _ in higher(low, graph.vertices))
+        return put(upper, low, union([ZERO, *links]))
+
+    upper = each_vertex(graph.vertices, fill_in, [ZERO] * graph.vertices)
+    return [below | above for below, above in zip(lower, upper, strict=True)]
 
 
-def closure(graph: Graph, alive: Word) -> list[Array]:
-    """Closes the adjacency matrix of the living vertices under paths, in 66 steps.
+def closure(graph: Graph, alive: VertexSet) -> list[VertexSet]:
+    """Closes the adjacency matrix of the living vertices under paths, in one step for each pair.
 
     Each vertex, from the last down, hands its row to the lower vertices that it reaches. The row
     of a component's lowest vertex ends up as the whole component; the rows of its other vertices
@@ -99,14 +166,14 @@ def closure(graph: Graph, alive: Word) -> list[Array]:
         when(has(alive, vertex_bit(v)), (row | vertex_bit(v)) & alive)
         for v, row in enumerate(lower_rows(graph))
     ]
-    for high in reversed(range(VERTICES)):
+    for high in reversed(range(graph.vertices)):
         for low in range(high):
             linked = has(reach[high], vertex_bit(low))
             reach[low] = select(linked, reach[low] | reach[high], reach[low])
     return reach
 
 
-def components(reach: Sequence[Array]) -> list[Array]:
+def components(reach: Sequence[VertexSet]) -> list[VertexSet]:
     """For each vertex, its component if it is that component's lowest vertex, else nothing."""
     found, seen = [], ZERO
     for row in reach:
@@ -115,7 +182,7 @@ def components(reach: Sequence[Array]) -> list[Array]:
     return found
 
 
-def largest_component(reach: Sequence[Array], *, all_ties: bool) -> tuple[Array, Array]:
+def largest_component(reach: Sequence[VertexSet], *, all_ties: bool) -> tuple[VertexSet, Count]:
     """The vertices of a closure's largest component, and its size.
 
     Among equals it is the one with the lowest vertex or, with `all_ties`, all of them together.
@@ -125,6 +192,6 @@ def largest_component(reach: Sequence[Array], *, all_ties: bool) -> tuple[Array,
     if all_ties:
         return union(when(n == size, row) for n, row in zip(sizes, reach, strict=True)), size
     members = reach[-1]
-    for vertex in reversed(range(VERTICES - 1)):
+    for vertex in reversed(range(len(reach) - 1)):
         members = select(sizes[vertex] == size, reach[vertex], members)
     return members, size

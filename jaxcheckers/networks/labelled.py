@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jaxcheckers.compiler import unstable
-from jaxcheckers.networks.graph import VERTICES
 from jaxcheckers.support.errors import InputError, printable, shown
 
 Label = int | str
@@ -39,6 +38,7 @@ class Labelled(NamedTuple):
     labels: tuple[Label, ...]
     squares: Mapping[Label, Any] | str | None = None  # The placement, if the graph brings one.
     ignored: tuple[str, ...] = ()  # What its source held besides, such as "self-loops".
+    board: int = 8  # The board that its squares are on.
 
     def ignoring(self, *more: str) -> "Labelled":
         """The graph, with more notes of what was ignored."""
@@ -84,10 +84,10 @@ def weight_title(titles: Iterable[Any]) -> Any:
     return next((plain[title] for title in _WEIGHT_TITLES if title in plain), None)
 
 
-def filled_up(added: int) -> str:
+def filled_up(added: int, size: int) -> str:
     """What follows a network's name in output, to say that unlinked vertices were added."""
     noun = "vertex" if added == 1 else "vertices"
-    return f" (filled up to {VERTICES} with {added} unlinked {noun})" if added else ""
+    return f" (filled up to {size} with {added} unlinked {noun})" if added else ""
 
 
 def check_size(vertices: int) -> int:

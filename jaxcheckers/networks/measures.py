@@ -12,7 +12,8 @@ from jaxcheckers.compiler import kernels
 from jaxcheckers.networks import graph as graphs
 from jaxcheckers.networks.graph import VERTICES, Graph
 from jaxcheckers.networks.labelled import Label
-from jaxcheckers.networks.network import Network, as_network
+from jaxcheckers.networks.naming import as_network
+from jaxcheckers.networks.network import Network
 from jaxcheckers.support.bits import Word
 
 CURVES = ("random_failure", "degree_attack", "worst_attack")

@@ -1,28 +1,35 @@
-"""Networks as users name them: a family, a file, a graph or matrices, with a placement."""
+"""One side's network: a family or a user's graph, with its placement and its number of pieces."""
 
 import dataclasses
 import functools
 import itertools
-import os
-import re
-from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from jaxcheckers.compiler import kernels
-from jaxcheckers.networks import families, labelled
-from jaxcheckers.networks.graph import PAIRS, VERTICES, Graph, from_adjacency, to_pairs
-from jaxcheckers.networks.labelled import Label, Labelled
+from jaxcheckers.networks import families, shapes
+from jaxcheckers.networks import graph as graphs
+from jaxcheckers.networks.graph import MAX_VERTICES, Graph
+from jaxcheckers.networks.labelled import Label
+from jaxcheckers.networks.near_trees import RARE_ABOVE
 from jaxcheckers.networks.placement import EXPLICIT, PLACEMENTS, Recipe
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import Word
-from jaxcheckers.support.errors import InputError, one_of, printable, shown, whole_number
+from jaxcheckers.support.errors import InputError, printable, whole_number
 
-Placement = str | Sequence[int] | Mapping[Label, int]
+USUAL_PIECES = 12
 
-_FAMILY = re.compile(r"(random|hub|connected|scale[-_]?free|small[-_]?world)\s*:\s*([-+]?\d{1,18})")
-_SUFFIX = re.compile(r"@(back|front|placed|random)$")
+# For each family: the links that it starts from, unless it draws them all, and what
+# `families.draw_graph` does with them, unless it is plain.
+FAMILIES: dict[str, tuple[Any, Word]] = {
+    "random": (None, None),
+    "connected": (None, families.CONNECTED),
+    "hub": (shapes.hub, None),
+    "regular": (shapes.regular, None),
+    "scale-free": (shapes.hub, families.SCALE_FREE),
+    "small-world": (shapes.ring, families.SMALL_WORLD),
+}
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -31,83 +38,149 @@ class Network:
 
     Attributes:
         name: What results call it.
-        graph: The links that are given: one graph, or one for each set-up.
-        random_links: The number of links to draw for each set-up, where none is given.
+        matrix: A user's graph over `labels`, or a stack with one for each set-up.
+        kind: In place of that, one of `FAMILIES`.
+        wanted: The family's number of links, or None for every link.
+        labels: The user's names for the vertices. A family has numbers.
         placement: `"random"`, `"back"`, `"front"`, or the square of each vertex.
-        family: How `families.draw_graph` treats the links, if not plainly.
-        labels: The user's names for the vertices. Any further vertices are unlinked.
+        board: The size of the board that those squares are on.
+        pieces: The number of pieces, once `sized` has fixed it. Any beyond `labels` are unlinked.
         ignored: What its file or graph held that a game has no use for, such as `"weights"`.
     """
 
     name: str
-    graph: Graph
-    random_links: int = 0
+    matrix: Any = dataclasses.field(default=None, repr=False)
+    kind: str | None = None
+    wanted: int | None = None
+    labels: tuple[Label, ...] = tuple(range(USUAL_PIECES))
     placement: str | tuple[int, ...] = "random"
-    family: Word = None
-    labels: tuple[Label, ...] = tuple(range(VERTICES))
+    board: int | None = None
+    pieces: int | None = None
     ignored: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", printable(str(self.name)))
 
     @property
+    def size(self) -> int:
+        """The number of vertices. A family has 12 until it is `sized`."""
+        return self.pieces or len(self.labels)
+
+    @property
+    def has_own_size(self) -> bool:
+        """Whether it comes with a number of vertices, as a family does not unless it is placed."""
+        return self.kind is None or self.pieces is not None or self.board is not None
+
+    def sized(self, pieces: int) -> "Network":
+        """A family on so many vertices, or a graph that is filled up to so many."""
+        pieces = whole_number("pieces", pieces, 1, MAX_VERTICES)
+        is_free = self.kind is not None and self.board is None
+        labels = tuple(range(pieces)) if is_free else self.labels
+        if len(labels) > pieces or (self.kind is not None and len(labels) < pieces):
+            raise InputError(
+                f"{self.name} has {len(labels):,} vertices: it cannot play with {pieces} pieces"
+            )
+        placement = self.placement
+        if not isinstance(placement, str):  # Filling takes the lowest free squares.
+            free = (square for square in itertools.count(1) if square not in self.placement)
+            placement = tuple(itertools.islice(itertools.chain(placement, free), pieces))
+        network = dataclasses.replace(self, labels=labels, placement=placement, pieces=pieces)
+        network._check_links()
+        return network
+
+    def _check_links(self) -> None:
+        """Refuses a family whose vertices cannot hold its links."""
+        most, fewest = len(graphs.pairs(self.size)), (self.size - 1) * (self.kind == "connected")
+        if self.wanted is not None and not fewest <= self.wanted <= most:
+            raise InputError(
+                f"the links of {self.name} must be from {fewest} to {most} on {self.size} vertices:"
+                " change the links or the number of pieces"
+            )
+
+    @property
     def stack_size(self) -> int | None:
         """The number of graphs, if there is one for each set-up."""
-        return len(self.graph[0]) if np.ndim(self.graph[0]) else None
+        return len(self.matrix) if np.ndim(self.matrix) == 3 else None
 
     @functools.cached_property
     def links(self) -> int | None:
         """The number of links, unless the graphs of a stack differ in it."""
-        given = np.unique(np.bitwise_count(np.array(self.graph)).sum(0))
-        return int(given[0]) + self.random_links if len(given) == 1 else None
+        if self.kind is not None:
+            return len(graphs.pairs(self.size)) if self.wanted is None else self.wanted
+        counts = np.unique(np.sum(self.matrix, (-2, -1)) // 2)
+        return int(counts[0]) if len(counts) == 1 else None
 
     @property
     def added(self) -> int:
-        """The number of unlinked vertices that fill it up to twelve."""
-        return VERTICES - len(self.labels)
+        """The number of unlinked vertices that fill it up."""
+        return self.size - len(self.labels)
 
     @property
     def vertices(self) -> tuple[Label, ...]:
-        """The names of all twelve vertices."""
+        """The names of all the vertices."""
         spare = (f"unlinked {n}" for n in itertools.count(1))
         unused = (name for name in spare if name not in self.labels)
         return (*self.labels, *itertools.islice(unused, self.added))
 
     @property
-    def pairs(self) -> list[tuple[int, int]]:
-        """The links of a single graph, by the numbers of their vertices."""
+    def adjacency(self) -> np.ndarray:
+        """The boolean matrix of a single graph."""
         if self.stack_size or self.random_links or self.family is not None:
             raise InputError(f"{self.name} is not one graph: take one with its method draw(seed)")
-        return to_pairs(self.graph)
+        return np.pad(self._given, (0, self.added))
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The links of a single graph, by the numbers of their vertices."""
+        return [(i, j) for i, j in np.argwhere(np.triu(self.adjacency)).tolist()]
 
     @property
     def edges(self) -> list[tuple[Label, Label]]:
         """The links of a single graph, by the names of their vertices."""
         return [(self.labels[i], self.labels[j]) for i, j in self.pairs]
 
-    @property
-    def adjacency(self) -> np.ndarray:
-        """The boolean `[12, 12]` matrix of a single graph."""
-        matrix = np.zeros((VERTICES, VERTICES), bool)
-        for i, j in self.pairs:
-            matrix[i, j] = matrix[j, i] = True
-        return matrix
-
     def draw(self, seed: int = 0) -> "Network":
         """One graph of a family, with the same placement. A single graph gives itself."""
         key = rng.key_from_seed(seed)
         if self.stack_size:
             raise InputError(f"{self.name} is a stack of matrices: take one of them")
-        if self.family is None and not self.random_links:
-            return self
-        words = _draw_graph(self.family, self.graph, np.uint32(self.random_links), key)
-        graph = tuple(np.uint32(word) for word in words)
-        return dataclasses.replace(self, graph=graph, random_links=0, family=None)
+        matrix = self._given
+        if self.family is not None or self.random_links:
+            graph = _draw_graph(self.family, self.graph, np.uint32(self.random_links), key)
+            matrix = _matrix(graphs.to_pairs(graph), self.size)
+        if self.kind == "connected" and self.size > RARE_ABOVE:  # See `near_trees`.
+            order = np.random.default_rng(seed).permutation(self.size)
+            matrix = matrix[order][:, order]
+        return dataclasses.replace(self, matrix=matrix, kind=None, wanted=None)
+
+    @property
+    def family(self) -> Word:
+        """What `families.draw_graph` does with the links, or None if it is plain."""
+        return self.kind and FAMILIES[self.kind][1]
+
+    @property
+    def random_links(self) -> int:
+        """The number of links to draw for each set-up, where none is given."""
+        is_drawn = self.kind is not None and FAMILIES[self.kind][0] is None
+        return (self.links or 0) * is_drawn
+
+    @functools.cached_property
+    def graph(self) -> Graph:
+        """The links that are given, as words: one graph, or one for each set-up."""
+        return graphs.from_adjacency(self._given).widened(self.size)
+
+    @property
+    def _given(self) -> Any:
+        if self.kind is None:
+            return self.matrix
+        self._check_links()
+        shape = FAMILIES[self.kind][0]
+        return _matrix(shape(self.size, self.links) if shape else [], self.size)
 
     def recipe(self) -> Recipe:
         """The network as data for the set-up stage."""
         if isinstance(self.placement, str):
-            placement, homes = PLACEMENTS[self.placement], [0] * VERTICES
+            placement, homes = PLACEMENTS[self.placement], [0] * self.size
         else:
             placement, homes = EXPLICIT, [square - 1 for square in self.placement]
         links = np.uint32(self.random_links)
@@ -115,148 +188,17 @@ class Network:
 
     def recipes(self, set_ups: range) -> Recipe:
         """Like `recipe`, with a column of graphs for some set-ups."""
-        rows = slice(set_ups.start, set_ups.stop) if self.stack_size else ()
-        graph = tuple(np.full(len(set_ups), np.asarray(word)[rows]) for word in self.graph)
-        return self.recipe()._replace(graph=graph)
+        rows = slice(set_ups.start, set_ups.stop)
+        words = (word[rows] if np.ndim(word) else word for word in self.graph.words)
+        columns = tuple(np.full(len(set_ups), word) for word in words)
+        return self.recipe()._replace(graph=Graph(columns, self.size))
 
 
 _draw_graph = kernels.fuse(families.draw_graph)
 
 
-def as_network(
-    network: Any, placement: Placement | None = None, *, name: str | None = None
-) -> Network:
-    """Checks a network. One with fewer than twelve vertices is filled up with unlinked ones.
-
-    Args:
-        network: A name such as `"random:20"`, `"hub:11@back"` or `"complete"`; a file's path,
-            which may also end in a placement; a NetworkX graph; an adjacency matrix; a
-            `[n, 12, 12]` stack of them, one for each set-up; or a `Network`.
-        placement: `"random"`, `"back"`, `"front"`, or the home squares, from 1 to 12 as their
-            owner sees them: a list by vertex number, or `{name: square}`. It replaces the
-            network's own.
-        name: What results are to call it.
-    """
-    if isinstance(network, str | os.PathLike):
-        network = from_text(os.fspath(network))
-    elif hasattr(network, "nodes") and hasattr(network, "edges"):
-        if isinstance(placement, Mapping) and placement.keys() <= set(network.nodes):
-            names = labelled.names_of(dict(network.nodes))
-            placement = {names[node]: square for node, square in placement.items()}
-        network = _from_labelled(str(network.name or "graph"), labelled.from_networkx(network))
-    elif not isinstance(network, Network):
-        matrix = network.toarray() if hasattr(network, "toarray") else network
-        network = _from_labelled("matrix", labelled.from_matrix(matrix))
-    network = network if placement is None else _placed(network, placement)
-    return network if name is None else dataclasses.replace(network, name=name)
-
-
-def list_networks(networks: Any) -> list[Network]:
-    """Checks a list of networks, a `{name: network}` or a single network. None may be a stack."""
-    if isinstance(networks, Mapping):
-        listed = [as_network(network, name=str(name)) for name, network in networks.items()]
-    elif isinstance(networks, list | tuple | Iterator):
-        listed = list(map(as_network, networks))
-    else:
-        listed = [as_network(networks)]
-    for network in listed:
-        if network.stack_size:
-            raise InputError(f"{network.name} is a stack of matrices: give them as a list")
-    return listed
-
-
-def from_text(text: str, folder: str = "") -> Network:
-    """A family, or a file whose path counts from `folder`, with any placement after it."""
-    stem, at, placement = text.rpartition("@")
-    for name in (text, stem) if at else (text,):
-        network = _from_family(name.strip().lower())
-        if not network and (graph := from_file(name, folder)):
-            network = _from_labelled(name, graph)
-        if network:
-            return network if name == text else _placed(network, placement.strip().lower())
-    raise InputError(
-        f"unknown network {shown(text)}, and no such file: use random:LINKS, hub:LINKS, complete,"
-        " scale-free:LINKS, small-world:LINKS or connected:LINKS, as in hub:11@back"
-    )
-
-
-def from_file(name: str, folder: str = "") -> Labelled | None:
-    """The graph, of any size, in the file `PATH` or `FORMAT:PATH`, if there is such a file."""
-    kind, _, rest = name.partition(":")
-    for given, path in (None, name), (kind, rest):
-        if path and os.path.exists(path := os.path.join(folder, path)):
-            from jaxcheckers.formats.networks import read_graph
-
-            return read_graph(path, given)
-    return None
-
-
-@functools.lru_cache(maxsize=1024)
-def _from_family(name: str) -> Network | None:
-    if name == "complete":
-        return Network(name, families.hub(len(PAIRS)))
-    if not (found := _FAMILY.fullmatch(name)):
-        return None
-    kind = re.sub("(scale|small)[-_]?", r"\1-", found[1])
-    fewest = VERTICES - 1 if kind == "connected" else 0
-    links = whole_number(f"the links of {name}", int(found[2]), fewest, len(PAIRS))
-    name = f"{kind}:{links}"
-    if kind in ("random", "connected"):
-        family = families.CONNECTED if kind == "connected" else None
-        return Network(name, families.hub(0), links, family=family)
-    if kind == "small-world":
-        return Network(name, families.ring(links), family=families.SMALL_WORLD)
-    return Network(name, families.hub(links), family=None if kind == "hub" else families.SCALE_FREE)
-
-
-def _from_labelled(name: str, graph: Labelled) -> Network:
-    """A user's graph as one side of a game, filled up with unlinked vertices."""
-    spare = VERTICES - len(graph.labels)
-    if spare < 0:
-        raise InputError(
-            f"{printable(name)} has {len(graph.labels):,} vertices, and a side has {VERTICES}"
-            f" pieces: keep at most {VERTICES}"
-        )
-    matrix = graph.adjacency
-    padding = [(0, 0)] * (matrix.ndim - 2) + [(0, spare)] * 2
-    words = from_adjacency(matrix.__array_namespace__().pad(matrix, padding))
-    network = Network(name, words, labels=graph.labels, ignored=graph.ignored)
-    if graph.squares is None:
-        return network
-    try:
-        return dataclasses.replace(_placed(network, graph.squares), name=name)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
-def _placed(network: Network, placement: Placement) -> Network:
-    name = _SUFFIX.sub("", network.name)
-    if isinstance(placement, str):
-        one_of("placement", placement, PLACEMENTS)
-        sets_squares_aside = name == network.name and network.placement != "random"
-        name = f"{name}@{placement}" if placement != "random" or sets_squares_aside else name
-        return dataclasses.replace(network, name=name, placement=placement)
-    if isinstance(placement, Mapping):
-        placement = _in_order(network, placement)
-    squares = np.asarray(placement, object).ravel().tolist()
-    squares = [whole_number("a home square", square, 1, VERTICES) for square in squares]
-    if len(squares) not in (len(network.labels), VERTICES):
-        raise InputError(
-            f"a placement needs a square for each of {len(network.labels)} vertices,"
-            f" not {len(squares)}"
-        )
-    for square in squares:
-        if squares.count(square) > 1:
-            raise InputError(f"the placement has two pieces on square {square}: use each once")
-    squares += [square for square in range(1, VERTICES + 1) if square not in squares]
-    return dataclasses.replace(network, name=f"{name}@placed", placement=tuple(squares))
-
-
-def _in_order(network: Network, squares: Mapping[Label, int]) -> list[int]:
-    squares = {labelled.as_label(label): square for label, square in squares.items()}
-    for label in *squares, *network.labels:
-        if label not in network.labels:
-            raise InputError(f"the placement names {shown(label)}, which is no vertex: remove it")
-        if label not in squares:
-            raise InputError(f"the placement has no square for vertex {shown(label)}: give it one")
-    return [squares[label] for label in network.labels]
+def _matrix(links: shapes.Links, vertices: int) -> np.ndarray:
+    matrix = np.zeros((vertices, vertices), bool)
+    for i, j in links:
+        matrix[i, j] = matrix[j, i] = True
+    return matrix

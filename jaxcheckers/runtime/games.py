@@ -21,7 +21,7 @@ from jaxcheckers.game.position import Position
 from jaxcheckers.game.rules import Ending, ending, is_over, play
 from jaxcheckers.game.state import State, attempt
 from jaxcheckers.runtime.lanes import Log, in_lanes, take_steps
-from jaxcheckers.search.agent import Agent, Panel
+from jaxcheckers.search.agent import Agent, Evaluations
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import ONE, ZERO, Word, count, select, when
 
@@ -80,7 +80,7 @@ class PlayGames:
     """
 
     searcher: Any = dataclasses.field(metadata={"static": True})  # From `prepare_search`.
-    panel: Panel
+    evaluations: Evaluations
     policies: Any = None  # A pytree. `policies(games, states)` gives the action in each lane.
     observer: Observer | None = dataclasses.field(default=None, metadata={"static": True})
 
@@ -111,7 +111,7 @@ class PlayGames:
         """The game before its first move."""
         root, agent = _next_search(game, game.start, jnp.uint32(0))
         return Ongoing(
-            search=self.searcher.begin(root, agent.depth),
+            search=self.searcher.begin(root, agent),
             ply=ZERO,
             friendly_captures=() if game.start.in_use.veto is None else (ZERO, ZERO),
             agent=None if self.observer is None else agent,
@@ -162,7 +162,7 @@ class PlayGames:
 
         def spent(stock: str) -> tuple[Word, ...]:
             first, last = (
-                [getattr(side.traits, stock) for side in p.sides] for p in (game.start, board)
+                [getattr(side.variants, stock) for side in p.sides] for p in (game.start, board)
             )
             return tuple(a - b for a, b in zip(first, last, strict=True) if a is not None)
 
@@ -173,17 +173,19 @@ class PlayGames:
         return over if self.policies is None else over | ongoing.illegal, record
 
     def _search(self, game: Game, ply: Word, agent: Agent, search: Any) -> tuple[Any, Position]:
-        evaluate = functools.partial(self.panel.judge, agent)
-        return self.searcher.step(search, evaluate, agent.depth, game.key, ply)
+        evaluate = functools.partial(self.evaluations.evaluate, agent)
+        return self.searcher.step(search, evaluate, agent, game.key, ply)
 
     def _move(self, game: Game, ongoing: Ongoing, asked: Word) -> tuple[Ongoing, Log | None]:
         board, rules = ongoing.search.root, self.searcher.rules
         moves = ongoing.search.chosen & ~is_over(board, rules)
         choice = ongoing.search.choice(game.key, ongoing.ply)
         if asked is None:
-            action, after = to_action(choice), play(board, choice, rules)
+            action, after = to_action(choice, board.geometry), play(board, choice, rules)
         else:
-            action = select(game.agent(board.white).policy != 0, asked, to_action(choice))
+            action = select(
+                game.agent(board.white).policy != 0, asked, to_action(choice, board.geometry)
+            )
             state, legal = attempt(State(board, ongoing.ply, rules), action)
             ongoing = ongoing._replace(illegal=ongoing.illegal | moves & ~legal)
             after, moves = state.position, moves & ~ongoing.illegal
@@ -207,9 +209,11 @@ class PlayGames:
         )
 
         root, agent = _next_search(game, after, ply)
-        search = self.searcher.restart(ongoing.search, root, agent.depth)
+        search = self.searcher.restart(ongoing.search, root, agent)
         if self.observer is None:
-            search = self.searcher.head_start(search, functools.partial(self.panel.judge, agent))
+            search = self.searcher.head_start(
+                search, functools.partial(self.evaluations.evaluate, agent), agent
+            )
         else:
             ongoing = ongoing._replace(agent=select(moves, agent, ongoing.agent))
         search = select(moves, search, ongoing.search)
@@ -230,11 +234,11 @@ def _next_search(game: Game, root: Position, ply: Word) -> tuple[Position, Agent
     if game.epsilon is None:
         return root, agent
 
-    number = _EXPLORING_DRAWS | ply << 5
+    number = _EXPLORING_DRAWS | ply << root.geometry.piece_count_bits
     lot = (rng.bits(game.key, number) >> 8).astype(jnp.float32)
     explores = (agent.policy != 0) & (lot < game.epsilon * 2**24)
-    index = rng.below(game.key, number | count(root.us | root.them), hops.number(root.hops))
-    narrowed = root._replace(hops=hops.only(hops.nth(root.hops, index)))
+    index = rng.below(game.key, number | count(root.us | root.them), count(root.hops))
+    narrowed = root._replace(hops=hops.only(hops.nth(root.hops, index), like=root.hops))
     if root.in_use.has_link_actions:
         narrowed = narrowed._replace(may_link=np.False_)
     blocked = ~hops.exist(root.hops)

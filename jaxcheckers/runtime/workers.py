@@ -19,6 +19,7 @@ from jaxcheckers.compiler.programs import program
 from jaxcheckers.runtime import lanes
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.table import Table
+from jaxcheckers.search import faults
 from jaxcheckers.support.columns import concatenate, take
 
 # A device comes back to the host this often, for progress and Ctrl-C: ten times a second on a CPU.
@@ -141,6 +142,7 @@ class _Workers:
         pool, log = self._start(table, batch.jobs, stride, batch.carry)
         while True:
             finished = int(pool.finished)
+            faults.check(pool.states)
             with self._counting:
                 self.finished += finished - counted
             logs.append(log and _wanted_entries(log))

@@ -1,4 +1,4 @@
-"""Agents: a depth and an evaluation, split into what lanes share and what each lane carries."""
+"""Players as users set them, split into what all lanes share and the agent that each carries."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -8,60 +8,91 @@ import jax
 import numpy as np
 from jax import Array
 
-from jaxcheckers.evaluation.evaluation import PAPER_SUM, Evaluation, Linear
+from jaxcheckers.evaluation.evaluation import Evaluation, Linear
+from jaxcheckers.evaluation.weights import EvaluationLike, as_evaluation, for_board
 from jaxcheckers.game.position import Position
-from jaxcheckers.support.bits import Word, pick
+from jaxcheckers.support.bits import Count, Word, pick
+from jaxcheckers.support.errors import whole_number
+
+MAX_DEPTH, MAX_QUIESCENCE = 12, 8
+
+
+class Player(NamedTuple):
+    """How one side searches."""
+
+    depth: int
+    evaluation: Evaluation
+    quiescence: int = 0  # The plies past the horizon for which it follows captures.
+    margin: float = 0  # In a varied opening: how much worse than its best a move may be.
+
+    @classmethod
+    def of(
+        cls, depth: Any, weights: EvaluationLike, quiescence: Any, board: int, least_depth: int = 0
+    ) -> "Player":
+        """Checks a user's settings. A quiescence of None is the evaluation's own."""
+        depth = whole_number("the depth", depth, least_depth, MAX_DEPTH)
+        evaluation = for_board(as_evaluation(weights), board)
+        quiescence = evaluation.quiescence if quiescence is None else quiescence
+        return cls(depth, evaluation, whole_number("quiescence", quiescence, 0, MAX_QUIESCENCE))
 
 
 class Agent(NamedTuple):
-    """How one side chooses its moves. It is all scalars, so it can differ from game to game."""
+    """A player as scalars, which can differ from game to game. What no player uses is None."""
 
-    depth: Word
-    seat: Word  # Which of the panel's evaluations is its own, or None if there is only one.
-    weights: tuple[Any, ...]  # For each seat, the weights if its evaluation is linear.
-    policy: Word = None  # Where users' policies play: which of them is this side's, from 1, or 0.
+    depth: Count
+    evaluation: Count  # Its index in the program's `Evaluations`, if there are several.
+    weights: tuple[Any, ...]  # For each of those, the weights if it is linear.
+    policy: Count = None  # Which of the users' policies is this side's, from 1, or 0.
+    quiescence: Count = None
+    margin: Word = None
+
+    @property
+    def reach(self) -> Count:
+        """The longest line that it follows."""
+        return self.depth if self.quiescence is None else self.depth + self.quiescence
 
 
 @jax.tree_util.register_dataclass
 @dataclasses.dataclass(frozen=True)
-class Panel:
+class Evaluations:
     """The evaluations of one program. A linear one has no parameters here: agents bring them."""
 
-    evaluations: tuple[Evaluation, ...]
+    each: tuple[Evaluation, ...]
 
-    @property
-    def has_closed_form(self) -> bool:
-        """Whether only the paper's advisors are used."""
-        return all(evaluation.function == PAPER_SUM for evaluation in self.evaluations)
-
-    def judge(self, agent: Agent, position: Position) -> Array:
+    def evaluate(self, agent: Agent, position: Position) -> Array:
         """The worth of a position to its side to move, in an agent's eyes."""
         values = [
-            (seated if weights is None else Evaluation(seated.function, weights))(position)
-            for seated, weights in zip(self.evaluations, agent.weights, strict=True)
+            (shared if weights is None else Evaluation(shared.function, weights))(position)
+            for shared, weights in zip(self.each, agent.weights, strict=True)
         ]
-        return pick(values, agent.seat)
+        return pick(values, agent.evaluation)
 
 
-def seat(depths: Sequence[int], evaluations: Sequence[Evaluation]) -> tuple[Panel, list[Agent]]:
-    """The panel and the agents of sides that share one program."""
-    seated = {identity(evaluation): evaluation for evaluation in evaluations}
+def agents_for(players: Sequence[Player]) -> tuple[Evaluations, list[Agent]]:
+    """The evaluations and the agents of players that share one program."""
+    distinct = {_identity(player.evaluation): player.evaluation for player in players}
+    quiescent, varied = any(p.quiescence for p in players), any(p.margin for p in players)
 
-    def agent(depth: int, own: Evaluation) -> Agent:
-        mine = identity(own)
+    def agent(player: Player) -> Agent:
+        own = _identity(player.evaluation)
         weights = tuple(
-            (own if key == mine else other).params if _is_linear(other) else None
-            for key, other in seated.items()
+            (player.evaluation if key == own else other).params if _is_linear(other) else None
+            for key, other in distinct.items()
         )
-        number = np.uint32(list(seated).index(mine)) if len(seated) > 1 else None
-        return Agent(np.uint32(depth), number, weights)
+        return Agent(
+            depth=np.uint32(player.depth),
+            evaluation=np.uint32(list(distinct).index(own)) if len(distinct) > 1 else None,
+            weights=weights,
+            quiescence=np.uint32(player.quiescence) if quiescent else None,
+            margin=np.float32(player.margin) if varied else None,
+        )
 
-    shared = (Evaluation(e.function, None) if _is_linear(e) else e for e in seated.values())
-    return Panel(tuple(shared)), list(map(agent, depths, evaluations))
+    shared = (Evaluation(e.function, None) if _is_linear(e) else e for e in distinct.values())
+    return Evaluations(tuple(shared)), list(map(agent, players))
 
 
-def identity(evaluation: Evaluation) -> Any:
-    """What two evaluations have in common if they can share a seat."""
+def _identity(evaluation: Evaluation) -> Any:
+    """What two evaluations have in common if one piece of code can compute both."""
     return evaluation.function if _is_linear(evaluation) else id(evaluation)
 
 

@@ -16,9 +16,10 @@ from jaxcheckers.game.hops import Hops
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.rules import is_over, link_actions
-from jaxcheckers.search.alphabeta import Evaluate, Line, Search, Searcher
+from jaxcheckers.search.agent import Agent
+from jaxcheckers.search.alphabeta import Evaluate, Search, Searcher, Variation
 from jaxcheckers.support import rng
-from jaxcheckers.support.bits import ZERO, Word, select, when
+from jaxcheckers.support.bits import ZERO, Count, Flag, Word, count, select, when
 
 _LINK_DRAWS = np.uint32(1 << 31)  # Sets these draws apart from those among hops.
 
@@ -31,17 +32,21 @@ class LinkSearch(NamedTuple):
     untried: Hops  # Link actions.
     trying: Word  # The link action being searched, or 0.
     favourite: Word  # The best link action so far, or 0 if none has beaten the hops.
-    line: Line
-    chosen: Word
+    variation: Variation
+    chosen: Flag
 
     @property
     def for_white(self) -> Array:
         """Whether it is White who wants an action."""
         return self.root.white
 
-    def choice(self, key: rng.Key, ply: Word) -> Array:
+    def choice(self, key: rng.Key, ply: Count) -> Array:
         """The action that a search which has chosen would play."""
         return select(self.favourite != 0, self.favourite, self.inner.choice(key, ply))
+
+    def with_root(self, root: Position) -> "LinkSearch":
+        """A search that has chosen, with another position in place of its root."""
+        return self._replace(inner=self.inner.with_root(root), root=root)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,62 +65,61 @@ class LinkSearcher:
         """The greatest depth that any lane may be given."""
         return self.searcher.max_depth
 
-    def begin(self, root: Position, depth: Word) -> LinkSearch:
+    def begin(self, root: Position, agent: Agent) -> LinkSearch:
         """A new search."""
-        return self._started(self.searcher.begin(root, depth), root, depth)
+        return self._started(self.searcher.begin(root, agent), root, agent)
 
-    def restart(self, search: LinkSearch, root: Position, depth: Word) -> LinkSearch:
+    def restart(self, search: LinkSearch, root: Position, agent: Agent) -> LinkSearch:
         """Like `begin`, but in the room of a search that has chosen."""
-        return self._started(self.searcher.restart(search.inner, root, depth), root, depth)
+        return self._started(self.searcher.restart(search.inner, root, agent), root, agent)
 
-    def head_start(self, search: LinkSearch, evaluate: Evaluate) -> LinkSearch:
+    def head_start(self, search: LinkSearch, evaluate: Evaluate, agent: Agent) -> LinkSearch:
         """There is no shortcut past the link actions."""
         return search
 
-    def _started(self, inner: Search, root: Position, depth: Word) -> LinkSearch:
+    def _started(self, inner: Search, root: Position, agent: Agent) -> LinkSearch:
         can_hop = hops.exist(root.hops)
-        wanted = ((depth > 0) | ~can_hop) & ~is_over(root, self.rules)
-        untried = hops.when(wanted, link_actions(root))
+        wanted = ((agent.depth > 0) | ~can_hop) & ~is_over(root, self.rules)
+        untried = when(wanted, link_actions(root))
         weighs = hops.exist(untried)
         # Even a forced hop needs its value, for the link actions to be measured against.
         inner = inner._replace(chosen=inner.chosen & ~(weighs & can_hop))
-        return LinkSearch(inner, root, untried, ZERO, ZERO, inner.line, inner.chosen & ~weighs)
+        return LinkSearch(inner, root, untried, ZERO, ZERO, inner.variation, inner.chosen & ~weighs)
 
     def step(
-        self, search: LinkSearch, evaluate: Evaluate, depth: Word, key: rng.Key, ply: Word
+        self, search: LinkSearch, evaluate: Evaluate, agent: Agent, key: rng.Key, ply: Count
     ) -> tuple[LinkSearch, Position]:
         """Looks at one hop or link action, as `Searcher.step` does."""
         inner, root, untried, trying, favourite, line, chosen = search
 
         reported = inner.chosen & ~chosen
-        better = reported & (inner.line.score > line.score)
-        line, favourite = select(better, (inner.line, trying), (line, favourite))
+        better = reported & (inner.variation.score > line.score)
+        line, favourite = select(better, (inner.variation, trying), (line, favourite))
         root = root._replace(hops=select(reported & (trying == 0), inner.root.hops, root.hops))
 
-        left = hops.number(untried)
-        index = hops.nth(untried, rng.below(key, _LINK_DRAWS | ply << 8 | left, left))
+        left, geometry = count(untried), root.geometry
+        most = max(geometry.vertices * (geometry.vertices - 1), 255)  # A lay and a cut for a pair.
+        draw = rng.below(key, _LINK_DRAWS | ply << most.bit_length() | left, left, most)
+        index = hops.nth(untried, draw)
         opens = reported & (left > 0)
         trying, untried = select(
-            opens, (links.FIRST + index, hops.without(untried, index)), (trying, untried)
+            opens,
+            (links.first_lay(geometry) + index, hops.without(untried, index)),
+            (trying, untried),
         )
         chosen |= reported & ~opens
 
         # A cut is searched as the root's only move. A lay is first made, and then searched from.
-        lays = opens & links.is_lay(trying)
+        lays = opens & links.is_lay(trying, geometry)
         inner = select(
             reported, self.searcher.reopen(inner, root, opens & ~lays, line.score), inner
         )
         action = select(chosen, favourite, when(opens, trying))
-        inner, reached = self.searcher.step(inner, evaluate, depth, key, ply, action)
-        inner = select(lays, self.searcher.reopen(inner, reached, depth > 0, line.score), inner)
+        inner, reached = self.searcher.step(inner, evaluate, agent, key, ply, action)
+        inner = select(
+            lays, self.searcher.reopen(inner, reached, agent.depth > 0, line.score), inner
+        )
 
-        frees = lays & (depth == 0) & hops.exist(reached.hops)
-        favourite, untried = select(frees, trying, favourite), hops.when(~frees, untried)
+        frees = lays & (agent.depth == 0) & hops.exist(reached.hops)
+        favourite, untried = select(frees, trying, favourite), when(~frees, untried)
         return LinkSearch(inner, root, untried, trying, favourite, line, chosen), reached
-
-
-def for_game(searcher: Searcher, has_link_actions: bool) -> "Searcher | LinkSearcher":
-    """The searcher itself or, in a game with link actions, one that weighs them too."""
-    if not has_link_actions:
-        return searcher
-    return LinkSearcher(dataclasses.replace(searcher, max_depth=max(searcher.max_depth, 1)))

@@ -17,7 +17,7 @@ _FLOAT_INFINITY = 0x7F800000
 
 
 def from_evaluation(value: Array) -> Array:
-    """The score of an evaluation. NaN counts as infinity, and never as a forced result."""
+    """The score of an evaluation, which never looks like that of a forced result."""
     size = lax.min(lax.bitcast_convert_type(lax.abs(value), jnp.int32), np.int32(_FLOAT_INFINITY))
     return select(value < 0, -size, size)
 
@@ -31,6 +31,12 @@ def to_value(score: Word) -> Array:
     """A score's evaluation, or an infinity for a forced result."""
     size = lax.bitcast_convert_type(jnp.minimum(jnp.abs(score), _FLOAT_INFINITY), jnp.float32)
     return select(score < 0, -size, size)
+
+
+def raised(score: Word, margin: Array) -> Array:
+    """The score of an evaluation that is so much higher. A forced result stays as it is."""
+    forced = lax.abs(score) > _FLOAT_INFINITY
+    return select(forced, score, from_evaluation(to_value(score) + margin))
 
 
 def describe(score: int) -> float | str:

@@ -5,37 +5,40 @@ one frame for each ply. A multi-jump that forks is walked once for each route, b
 from its frame.
 
 A route names a move by the choice made at each of its hops, as an index into the hops on offer:
-six bits for the first hop, then two for each jump that follows. The routes of a position are
+some bits for the first hop, then two for each jump that follows. The routes of a position are
 counted off like an odometer. Only the root's first hops can be taken in any order.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from jax import Array
 
 from jaxcheckers.game import hops
 from jaxcheckers.game.hops import Hops
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.rules import play, with_hops
-from jaxcheckers.support.bits import ONE, ZERO, Word, has, select, when
+from jaxcheckers.support.bits import ONE, ZERO, Count, Flag, Word, count, has, select, when
 
 _KEPT = ("us", "them", "kings", "vertices", "alive", "quiet", "connected", "peers")
-_FIRST_BITS, _JUMP_BITS = np.uint32(6), np.uint32(2)
+_JUMP_BITS = 2
 
 
 class Killers(NamedTuple):
     """The order of first hops below the root, in four bits for each of the next eight plies.
 
     Sibling positions offer much the same hops, so the index that refuted one is tried first in the
-    next, and the rest follow in a circle.
+    next, and the rest follow in a circle. With five hops on offer and a lead of 3, the ply's
+    choices 0, 1, 2, 3 and 4 are the hops 3, 4, 0, 1 and 2. Both words hold an index for each ply:
+
+        bits  31-28   ...   11-8    7-4    3-0
+        ply     8     ...     3      2      1
     """
 
     leading: Word = ZERO
     current: Word = ZERO  # What would lead, should each ply's current move be a refutation.
 
-    def turn(self, level: Word, choice: Word, on_offer: Word) -> tuple["Killers", Array]:
+    def turn(self, level: Count, choice: Count, on_offer: Count) -> tuple["Killers", Count]:
         """Takes note of a ply's choice of first hop, and gives its index."""
         shift = 4 * level - 4  # Out of range for other plies, which makes every shift give 0.
         lead = self.leading >> shift & 15
@@ -45,7 +48,7 @@ class Killers(NamedTuple):
         current = self.current & ~(np.uint32(15) << shift) | noted << shift
         return self._replace(current=current), index
 
-    def promote(self, level: int, refuted: Array) -> "Killers":
+    def promote(self, level: int, refuted: Flag) -> "Killers":
         """Where a ply's current move is a refutation, lets it lead from now on."""
         mask = when(refuted, np.uint32((15 << 4 * level - 4) % 2**32))
         return self._replace(leading=self.leading ^ (self.leading ^ self.current) & mask)
@@ -57,14 +60,14 @@ class Stack(NamedTuple):
     here: Position  # Where the next hop is made.
     frames: tuple[Position, ...]  # Each open ply's position, less what can be worked out again.
     next_routes: tuple[Word, ...]  # For each ply, the route after the current one, or 0.
-    level: Word  # The ply whose move is being made, from 0 at the root.
+    level: Count  # The ply whose move is being made, from 0 at the root.
     route: Word  # The route of that move.
-    cursor: Word  # Where the next hop's choice stands in the route.
+    cursor: Count  # Where the next hop's choice stands in the route.
     root_hop: Word  # The first hop of the root's current move.
     untried: Hops  # The root's first hops that are still to come.
     killers: Killers | None
 
-    def exhausted(self, level: int) -> Array:
+    def exhausted(self, level: int) -> Flag:
         """Whether a ply has no move left after its current one."""
         last_route = self.next_routes[level] == 0
         return last_route if level else last_route & ~hops.exist(self.untried)
@@ -84,7 +87,7 @@ def restart(walk: Stack, root: Position) -> Stack:
 
 
 def advance(
-    walk: Stack, root_choice: Word, rules: Rules, link_action: Word = None
+    walk: Stack, root_choice: Count, rules: Rules, link_action: Word = None
 ) -> tuple[Stack, Position]:
     """Makes the next hop, which is to be passed to `follow` with the position that it reaches.
 
@@ -93,15 +96,15 @@ def advance(
     """
     starting = walk.cursor == 0
     from_root = starting & (walk.level == 0)
-    choice = walk.route >> walk.cursor & select(starting, np.uint32(63), np.uint32(3))
+    choice = walk.route >> walk.cursor & (ONE << _width(walk)) - 1
     index, killers = choice, walk.killers
     if killers is not None:
-        turned = killers.turn(walk.level, choice, hops.number(walk.here.hops))
+        turned = killers.turn(walk.level, choice, count(walk.here.hops))
         killers, index = select(starting, turned, (killers, index))
     hop = hops.nth(walk.here.hops, select(from_root, root_choice, index))
 
     # The next route turns off at the last hop of this one that has a further choice.
-    turns_off = ~from_root & (choice + 1 < hops.number(walk.here.hops))
+    turns_off = ~from_root & (choice + 1 < count(walk.here.hops))
     next_route = when(turns_off, walk.route & (ONE << walk.cursor) - 1 | choice + 1 << walk.cursor)
     next_routes = tuple(
         select((starting | turns_off) & (walk.level == level), next_route, old)
@@ -109,7 +112,7 @@ def advance(
     )
     untried = select(from_root & (walk.route == 0), hops.without(walk.here.hops, hop), walk.untried)
     if link_action is not None:
-        hop, untried = select(link_action != 0, (link_action, hops.NONE), (hop, untried))
+        hop, untried = select(link_action != 0, (link_action, hops.none(untried)), (hop, untried))
     root_hop = select(from_root, hop, walk.root_hop)
     reached = play(walk.here, hop, rules)
     walk = walk._replace(
@@ -118,18 +121,18 @@ def advance(
     return walk, reached
 
 
-def completes_move(walk: Stack, reached: Position) -> Array:
+def completes_move(walk: Stack, reached: Position) -> Flag:
     """Whether the hop that `advance` made was the last of its move."""
     return reached.white != walk.here.white
 
 
-def follow(walk: Stack, reached: Position, completed: Array, level: Word) -> Stack:
+def follow(walk: Stack, reached: Position, completed: Flag, level: Count) -> Stack:
     """Goes on after a hop.
 
     Unless the move is `completed`, `level` must be the walk's own. After a move it is one more, to
     go into the position reached, or that of a ply that is not exhausted, to make its next move.
     """
-    starting, descends = walk.cursor == 0, level > walk.level
+    descends = level > walk.level
     backs_up = completed & ~descends
 
     frames, here, route = [], _frame(reached), when(~completed, walk.route)
@@ -139,16 +142,26 @@ def follow(walk: Stack, reached: Position, completed: Array, level: Word) -> Sta
 
     white = walk.here.white ^ has(level ^ walk.level, ONE)
     here = reached._replace(**{name: getattr(here, name) for name in _KEPT}, white=white)
-    root_hops = select(route != 0, hops.only(walk.root_hop), walk.untried)
+    root_hops = select(route != 0, hops.only(walk.root_hop, walk.untried), walk.untried)
     on_offer = select(level == 0, root_hops, with_hops(here).hops)
     return walk._replace(
         here=here._replace(hops=select(completed, on_offer, reached.hops)),
         frames=tuple(frames),
         level=level,
         route=route,
-        cursor=when(~completed, walk.cursor + select(starting, _FIRST_BITS, _JUMP_BITS)),
+        cursor=when(~completed, walk.cursor + _width(walk)),
     )
 
 
+def _width(walk: Stack) -> Count:
+    """The bits of a route that the next hop's choice takes."""
+    geometry, jump_bits = walk.here.geometry, np.uint32(_JUMP_BITS)
+    if geometry.hop_count_bits + _JUMP_BITS * (geometry.board.longest_move - 1) > 32:
+        # A jump with no rival then takes none. No move forks more than nine times.
+        jump_bits = when(count(walk.here.hops) > 1, jump_bits)
+    return select(walk.cursor == 0, np.uint32(geometry.hop_count_bits), jump_bits)
+
+
 def _frame(position: Position) -> Position:
-    return Position(**{name: getattr(position, name) for name in _KEPT}, white=None, sides=())
+    kept = {name: getattr(position, name) for name in _KEPT}
+    return Position(**kept, white=None, sides=(), geometry=position.geometry)

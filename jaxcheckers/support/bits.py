@@ -1,52 +1,118 @@
 """Elementwise helpers on 32-bit words, from which the whole engine is built."""
 
+import dataclasses
 import functools
 import operator
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self, TypeVar
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jaxcheckers.compiler.programs import storable
+
 T = TypeVar("T")
 
-# A constant or a traced uint32. Constants are NumPy's, so that importing starts no backend.
-Word = Any
+# Each of these is a constant or a traced scalar. The names say what it holds.
+Word = Any  # Any 32 bits.
+Count = Any  # A uint32 that is a number.
+Flag = Any  # A bool.
+VertexSet = Any  # A uint32 with a bit for each vertex.
+Bitboard = Any  # A set of squares: a uint32 or, on the boards of 10 and 12, a `Wide`.
 
+# Constants are NumPy's, so that importing starts no backend.
 ZERO: Word = np.uint32(0)
 ONE: Word = np.uint32(1)
 
 
-def count(word: Word) -> Array:
-    """The number of set bits."""
-    return lax.population_count(word)
+@storable
+@jax.tree_util.register_dataclass
+@dataclasses.dataclass(frozen=True, eq=False)
+class Wide:
+    """A set of more than 32 bits. It takes the same logical operators as a single word.
+
+    An operand that is a single word stands for that word repeated, so `wide != 0` works too.
+    """
+
+    words: tuple[Word, ...]
+
+    __array_ufunc__ = None  # NumPy then leaves `constant & wide` to this class.
+
+    def _with(self, operation: Callable[[Word, Word], Word], other: Any) -> Self:
+        if isinstance(other, Wide):
+            return jax.tree.map(operation, self, other)
+        return jax.tree.map(lambda word: operation(word, other), self)
+
+    def __and__(self, other: Any) -> Self:
+        return self._with(operator.and_, other)
+
+    def __or__(self, other: Any) -> Self:
+        return self._with(operator.or_, other)
+
+    def __xor__(self, other: Any) -> Self:
+        return self._with(operator.xor, other)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+    def __invert__(self) -> Self:
+        return jax.tree.map(operator.invert, self)
+
+    def __eq__(self, other: Any) -> Flag:
+        return ~(self != other)
+
+    def __ne__(self, other: Any) -> Flag:
+        is_zero = isinstance(other, int) and other == 0
+        return union((self if is_zero else self ^ other).words) != 0
 
 
-def has(word: Word, mask: Word) -> Array:
+def count(bits: Word | Wide) -> Count:
+    """The number of set bits: for a bitboard, its number of squares."""
+    return total(map(lax.population_count, jax.tree.leaves(bits)))
+
+
+def total(numbers: Iterable[Count]) -> Count:
+    """The sum of at least one number."""
+    return functools.reduce(operator.add, numbers)
+
+
+def has(bits: Word | Wide, mask: Word | Wide) -> Flag:
     """Whether the two share a set bit."""
-    return lax.ne(lax.bitwise_and(word, mask), ZERO)
+    if isinstance(bits, Wide) or isinstance(mask, Wide):
+        return bits & mask != 0
+    return lax.ne(lax.bitwise_and(bits, mask), ZERO)
 
 
-def when(condition: Array, word: Word) -> Array:
-    """The word where the condition holds, and zero elsewhere."""
-    return select(condition, word, ZERO)
+def has_several(bits: Word | Wide) -> Flag:
+    """Whether more than one bit is set."""
+    return count(bits) > 1 if isinstance(bits, Wide) else has(bits, bits - 1)
 
 
-def union(words: Iterable[Word]) -> Word:
-    """The bits that are set in any of the words."""
-    return functools.reduce(operator.or_, words)
+def when(condition: Flag, words: Any) -> Any:
+    """A word, or a pytree of words, where the condition holds, and zero elsewhere."""
+    return jax.tree.map(lambda word: select(condition, word, ZERO), words)
 
 
-def lowest_bit(word: Word) -> Array:
-    """The word with only its lowest set bit left."""
-    return word & -word
+def union(sets: Iterable[Any]) -> Any:
+    """The bits that are set in any of at least one set."""
+    return functools.reduce(operator.or_, sets)
 
 
-def nth_bit(word: Word, n: Word) -> Array:
+def lowest_bit(bits: Word | Wide) -> Any:
+    """The set with only its lowest bit left."""
+    if not isinstance(bits, Wide):
+        return bits & -bits
+    first, *rest = bits.words
+    words = [lowest_bit(first)]
+    for word in rest:
+        words.append(when(union(words) == 0, lowest_bit(word)))
+    return Wide(tuple(words))
+
+
+def nth_bit(word: Word, n: Count) -> Count:
     """The index of the set bit that has `n` set bits below it."""
-    index: Word = ZERO
+    index: Count = ZERO
     for half in (16, 8, 4, 2, 1):
         below = count(word & np.uint32((1 << half) - 1))
         above = n >= below
@@ -54,7 +120,7 @@ def nth_bit(word: Word, n: Word) -> Array:
     return index
 
 
-def select(condition: Array, if_true: Any, if_false: Any) -> Any:
+def select(condition: Flag, if_true: Any, if_false: Any) -> Any:
     """Chooses between two pytrees of one structure, leaf by leaf."""
 
     def choose(a: Any, b: Any) -> Any:
@@ -67,9 +133,18 @@ def select(condition: Array, if_true: Any, if_false: Any) -> Any:
     return jax.tree.map(choose, if_true, if_false)
 
 
-def pick(options: Sequence[T], index: Array) -> T:
-    """`options[index]` for a traced index, without a gather."""
+def pick(options: Sequence[T], index: Array | int) -> T:
+    """`options[index]` for an index that may be traced, without a gather."""
+    if isinstance(index, int):
+        return options[index]
     chosen = options[0]
     for i, option in enumerate(options[1:], 1):
         chosen = select(index == i, option, chosen)
     return chosen
+
+
+def put(options: Sequence[T], index: Array | int, new: T) -> list[T]:
+    """A copy of a list with `new` at an index that may be traced."""
+    if isinstance(index, int):
+        return [*options[:index], new, *options[index + 1 :]]
+    return [select(index == i, new, old) for i, old in enumerate(options)]

@@ -5,6 +5,8 @@ import re
 from collections.abc import Collection
 from typing import cast
 
+import numpy as np
+
 # Control characters, the overrides of writing direction, the halves of surrogate pairs (Python's
 # stand-ins for the bytes of a file name that are not UTF-8), and two codes that XML forbids.
 _UNPRINTABLE = re.compile(
@@ -50,6 +52,13 @@ def real_number(name: str, value: object, lowest: float, highest: float) -> floa
     if real and lowest <= cast(float, value) <= highest:
         return float(cast(float, value))
     raise InputError(f"{name} must be a number from {lowest:g} to {highest:g}, not {shown(value)}")
+
+
+def switch(name: str, value: object) -> bool:
+    """`value` as a bool, if it is one."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be true or false, not {shown(value)}")
+    return bool(value)
 
 
 def one_of(name: str, value: object, choices: Collection[str]) -> str:

@@ -49,8 +49,8 @@ def _mix(word: Word, salt: Word = None) -> Array:
 
 def _spread(number: Word) -> Word:
     """Moves neighbouring numbers far apart."""
-    if isinstance(number, int):
-        return np.uint32(number * _GOLDEN % 2**32)
+    if isinstance(number, int | np.integer):
+        return np.uint32(int(number) * _GOLDEN % 2**32)
     return number * np.uint32(_GOLDEN)
 
 
@@ -68,9 +68,15 @@ def bits(key: Key, number: Word) -> Array:
     return _mix(key.low + _spread(number), salt=key.high)
 
 
-def below(key: Key, number: Word, limit: Word) -> Array:
-    """A number under `limit`, which is at most 256; each has its share to within 2 ** -24."""
-    return (bits(key, number) >> 8) * limit >> 24
+def below(key: Key, number: Word, limit: Word, most: int = 256) -> Array:
+    """A number under `limit`, each with its share to within 2 ** -24.
+
+    `most` is a bound on the limit, below 65,536. Up to 256, one multiplication is enough.
+    """
+    word = bits(key, number)
+    if most <= 256:
+        return (word >> 8) * limit >> 24
+    return (word >> 16) * limit + ((word & 0xFFFF) * limit >> 16) >> 16
 
 
 def key_to_jax(key: Key) -> Array:

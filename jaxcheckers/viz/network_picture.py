@@ -10,7 +10,7 @@ from jaxcheckers.game.board import coordinates
 from jaxcheckers.networks.graph import VERTICES
 from jaxcheckers.networks.labelled import filled_up
 from jaxcheckers.networks.measures import CURVES, measure
-from jaxcheckers.networks.network import as_network
+from jaxcheckers.networks.naming import as_network
 from jaxcheckers.support.writing import PathLike
 
 

@@ -173,7 +173,9 @@ def test_every_variant_is_in_the_actions_and_the_observation():
             found = [squares(plane) for plane in planes.reshape(32, -1).T]
             assert found[:-1] == expected_planes(game)
         actions = [rng.choice(game.actions() or [0]) for game in games]
-        kinds |= {(action >= reference.LAY) + (action >= reference.CUT) for action in actions}
+        kinds |= {
+            (action >= reference.USUAL.lay) + (action >= reference.USUAL.cut) for action in actions
+        }
         state = jax.jit(jax.vmap(env.step))(state, np.int32(actions))
         games = [g if g.over() else g.after(a) for g, a in zip(games, actions, strict=True)]
         assert state.terminated.tolist() == [game.over() for game in games]
@@ -281,7 +283,7 @@ def test_bad_input_is_named(call, cause):
 def test_a_given_position_plays_by_the_environments_variants():
     position, key = jc.read_fen("B:W30:B1,2"), jax.random.key(0)
     env = jc.make(spare_links_black=2)
-    assert env.start(key, position).position.side.traits.spare_links == 2
+    assert env.start(key, position).position.side.variants.spare_links == 2
     with pytest.raises(jc.InputError, match="auto_reset"):
         jc.make(auto_reset=True, cuts=1).start(key, jc.from_position(position))
 

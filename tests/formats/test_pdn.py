@@ -37,9 +37,9 @@ def random_game(rng, position, **rules):
     while not game.over() and (route or len(moves) < 60):
         action = rng.choice(game.actions() if rng.random() < 0.3 else game.hops() or game.actions())
         after = game.after(action)
-        if action >= reference.LAY:
-            low, high = reference.PAIRS[(action - reference.LAY) % 66]
-            moves.append(f"{'lay' if action < reference.CUT else 'cut'}:{low}-{high}")
+        if action >= reference.USUAL.lay:
+            low, high = reference.USUAL.pairs[(action - reference.USUAL.lay) % 66]
+            moves.append(f"{'lay' if action < reference.USUAL.cut else 'cut'}:{low}-{high}")
         else:
             route = [*(route or [action // 4 + 1]), *after.board.keys() - game.board.keys()]
             if after.turn != game.turn:

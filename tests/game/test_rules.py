@@ -27,7 +27,9 @@ def look(state):
 def check(seen, game):
     pieces = {
         square: (int(piece < 0), int(vertex), abs(piece) == 2)
-        for square, piece, vertex in zip(range(1, 33), seen["board"], seen["vertices"], strict=True)
+        for square, piece, vertex in zip(
+            game.size.places, seen["board"], seen["vertices"], strict=True
+        )
         if piece
     }
     assert pieces == game.board
@@ -43,32 +45,44 @@ def check(seen, game):
 
 
 @pytest.mark.parametrize(
-    ("variants", "rules"),
+    ("variants", "rules", "size"),
     [
-        ((), {}),
-        ((), OTHER_RULES),
-        (("control",), {}),
-        (("link_range",), {}),
-        (("spare_links",), {}),
-        (("spare_links",), OTHER_RULES),
-        (("cuts",), {}),
-        (VARIANTS, {}),
-        (VARIANTS, OTHER_RULES),
+        ((), {}, (8,)),
+        ((), OTHER_RULES, (8,)),
+        (("control",), {}, (8,)),
+        (("link_range",), {}, (8,)),
+        (("spare_links",), {}, (8,)),
+        (("spare_links",), OTHER_RULES, (8,)),
+        (("cuts",), {}, (8,)),
+        (VARIANTS, {}, (8,)),
+        (VARIANTS, OTHER_RULES, (8,)),
+        (VARIANTS, {}, (6,)),
+        ((), {}, (8, 1)),
+        ((), {}, (10,)),
+        (VARIANTS, {}, (10, 9)),
+        ((), OTHER_RULES, (12,)),
+        (VARIANTS, OTHER_RULES, (12, 8)),
+        pytest.param(VARIANTS, {}, (10,), marks=pytest.mark.slow),
+        pytest.param(VARIANTS, {}, (12,), marks=pytest.mark.slow),
     ],
     ids=str,
 )
-def test_random_play_agrees_with_the_reference(variants, rules):
+def test_random_play_agrees_with_the_reference(variants, rules, size):
+    size = reference.Size(*size)
     rng = random.Random(str((variants, rules)))
-    positions = [reference.random_position(rng, variants, rng.choice([3, 12])) for _ in range(200)]
-    games = [reference.Game.of(position, **rules) for position in positions]
-    states = states_of(positions, **rules)
+    positions = [
+        reference.random_position(rng, variants, rng.choice([3, 30]), size)
+        for _ in range(200 if size.board == 8 else 60)
+    ]
+    games = [reference.Game.of(position, size=size, **rules) for position in positions]
+    states = states_of(positions, size, **rules)
     for _ in range(10):
         columns = jax.device_get(look(states))
         for i, game in enumerate(games):
             check({name: column[i] for name, column in columns.items()}, game)
         legal = [np.flatnonzero(mask).tolist() for mask in columns["legal_actions"]]
         # Hops half the time, so that the many link actions do not crowd them out.
-        hops = [[a for a in actions if a < 128 or rng.random() < 0.2] for actions in legal]
+        hops = [[a for a in actions if a < size.lay or rng.random() < 0.2] for actions in legal]
         actions = [
             rng.choice(some or every or [0]) for some, every in zip(hops, legal, strict=True)
         ]

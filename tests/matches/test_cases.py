@@ -1,5 +1,6 @@
 """The engine against answers that other programs gave."""
 
+import collections
 import math
 
 import jax
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 import jaxcheckers as jc
-from tests.reference import along
+from tests.reference import USUAL, Size
 from tests.support import cases, keys
 
 PERFTS = cases("perft.jsonl")
@@ -25,6 +26,30 @@ def test_perft_by_the_walk_that_the_search_uses(case, monkeypatch):
     assert jc.perft(6, jc.read_fen(case["fen"])) == case["counts"][5]
 
 
+@pytest.mark.parametrize("depth", [6, pytest.param(None, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("case", cases("board_perft.jsonl"), ids="{0[board]}-{0[pieces]}".format)
+def test_perft_on_other_boards(case, depth):
+    counts, size = case["counts"][:depth], {"board": case["board"], "pieces": case["pieces"]}
+    assert [jc.perft(n + 1, **size) for n in range(len(counts))] == counts
+
+
+@pytest.mark.parametrize("board", [10, 12])
+def test_the_walk_follows_every_route_of_the_longest_captures(board, monkeypatch):
+    """A king in a lattice of men, whose routes the host also lists one by one."""
+    size = Size(board)
+    lattice = [(r, c) for r in range(1, board - 1, 2) for c in range(1, board - 1, 2)]
+    men = {size.squares[place]: vertex for vertex, place in enumerate(lattice)}
+    position = {
+        "board": board,
+        "turn": "black",
+        "black": {"kings": {size.squares[0, 2]: 0}, "edges": []},
+        "white": {"men": men, "edges": []},
+    }
+    listed = jc.perft(1, position)
+    monkeypatch.setattr("jaxcheckers.matches.perft._ROOTS", 1)
+    assert jc.perft(1, position) == listed > 100
+
+
 @pytest.mark.slow
 def test_perft_to_depth_12():
     assert [jc.perft(depth) for depth in (10, 11, 12)] == PERFTS[0]["counts"][9:12]
@@ -35,7 +60,7 @@ def whole_moves(state, path=()):
         square, direction = int(action) // 4 + 1, int(action) % 4
         after = jc.play(state, np.int32(action))
         jumped = np.count_nonzero(after.board) < np.count_nonzero(state.board)
-        route = (*(path or [square]), along(square, direction, 2 if jumped else 1))
+        route = (*(path or [square]), USUAL.along(square, direction, 2 if jumped else 1))
         if after.turn == state.turn:
             yield from whole_moves(after, route)
         else:
@@ -61,6 +86,21 @@ def test_analysis(name, depth):
     assert analyses == [case["expected"] for case in positions]
 
 
+@pytest.mark.parametrize(
+    "name", ["board_positions.jsonl", "quiescence_positions.jsonl", "secret_positions.jsonl"]
+)
+@pytest.mark.parametrize("some", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_analysis_with_later_settings(name, some):
+    """Each depth and quiescence is a program of its own, so the quick run takes the commonest."""
+    groups = collections.defaultdict(list)
+    for case in cases(name):
+        groups[case["depth"], case.get("quiescence", 0)].append(case)
+    for depth, quiescence in [max(groups, key=lambda key: len(groups[key]))] if some else groups:
+        positions = groups[depth, quiescence]
+        analyses = jc.analyse(positions, depth=depth, quiescence=quiescence)
+        assert [a.as_dict() for a in analyses] == [case["expected"] for case in positions]
+
+
 def test_the_root_of_a_search_finds_the_value_of_the_position():
     positions = [case for case in cases("positions.jsonl") if case["depth"] == 4]
     states = jax.tree.map(lambda *rows: np.stack(rows), *map(jc.from_position, positions))
@@ -73,7 +113,8 @@ def test_the_root_of_a_search_finds_the_value_of_the_position():
 
 
 def check_outcome(case, games):
-    result = jc.match(case["a"], case["b"], depth=case["depth"], games=games, records=True)
+    settings = {name: case.get(name) for name in ("depth", "board", "pieces")}
+    result = jc.match(case["a"], case["b"], **settings, games=games, records=True)
     scores, plies = result.records.score, result.records.plies
     for name, sample in ("score", scores), ("draw_rate", scores == 0.5), ("mean_plies", plies):
         pairs = sample.reshape(-1, 2).mean(1, dtype=float)
@@ -90,6 +131,18 @@ OUTCOMES = pytest.mark.parametrize(
 @OUTCOMES
 def test_outcomes(case):
     check_outcome(case, case["games"] // 8)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, marks=[pytest.mark.slow] * (n not in (1, 6)))
+        for n, case in enumerate(cases("board_outcomes.jsonl"))
+    ],
+    ids="{0[board]}-{0[pieces]}-{0[depth]}".format,
+)
+def test_outcomes_on_other_boards(case):
+    check_outcome(case, case["games"] // 4)
 
 
 @pytest.mark.slow

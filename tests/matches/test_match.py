@@ -102,8 +102,8 @@ def test_a_match_plays_by_the_reference(settings):
             shot = len(game.squares(game.turn)) - len(after.squares(game.turn))
             events[:, game.turn ^ i % 2] += (
                 shot,
-                reference.LAY <= action < reference.CUT,
-                action >= reference.CUT,
+                reference.USUAL.lay <= action < reference.USUAL.cut,
+                action >= reference.USUAL.cut,
             )
             game, state = after, jc.play(state, action)
         assert played.plies[i] == state.ply

@@ -18,7 +18,7 @@ FILES = Path(__file__).parent / "files"
 EXPECTED = json.loads((FILES / "expected.json").read_text())
 
 # The release's value of each setting whose default has changed since.
-OLD_DEFAULTS = {}
+OLD_DEFAULTS = {"vary_openings": False, "pieces": 12}
 
 
 @pytest.fixture(autouse=True)

@@ -13,61 +13,69 @@ import jaxcheckers as jc
 from jaxcheckers.game.actions import to_action
 from jaxcheckers.matches import setup
 from jaxcheckers.search import scores
+from jaxcheckers.search.agent import Player
 from jaxcheckers.search.requests import Request, answer, search_task
 from tests import reference
 from tests.support import VARIANTS, keys, states_of
 
 ADVISORS = ("men", "kings", "subgraph", "rank")
+OTHER_RULES = {"ties": "all", "min_component": 2, "quiet_limit": 79}
 
 
 def as_described(value):
     if abs(value) < reference.WIN / 2:
-        return pytest.approx(float(value), abs=1e-4)
+        return pytest.approx(float(value), abs=1e-4, rel=1e-5)
     return f"{'win' if value > 0 else 'loss'} in {reference.WIN - abs(value)}"
 
 
 @pytest.mark.parametrize(
-    ("variants", "depths", "most", "count", "rules"),
+    ("variants", "depths", "most", "count", "rules", "quiescence", "size"),
     [
-        ((), (1, 2, 3), 12, 400, {}),
-        ((), (1, 2, 3), 8, 150, {"ties": "all", "min_component": 2, "quiet_limit": 79}),
-        ((), (4, 5, 6, 7, 8), 2, 40, {}),
-        (("control",), (1, 2, 3), 9, 150, {}),
-        (("spare_links", "cuts"), (1, 2, 3), 5, 200, {}),
-        (VARIANTS, (1, 2, 3), 5, 200, {}),
+        ((), (1, 2, 3), 12, 400, {}, 0, (8,)),
+        ((), (1, 2, 3), 8, 150, OTHER_RULES, 0, (8,)),
+        ((), (4, 5, 6, 7, 8), 2, 40, {}, 0, (8,)),
+        (("control",), (1, 2, 3), 9, 150, {}, 0, (8,)),
+        (("spare_links", "cuts"), (1, 2, 3), 5, 200, {}, 0, (8,)),
+        (VARIANTS, (1, 2, 3), 5, 200, {}, 0, (8,)),
+        ((), (1, 2), 12, 200, {}, 3, (8,)),
+        (("secret", "control", "link_range", "spare_links"), (1, 2), 6, 100, OTHER_RULES, 1, (6,)),
+        ((), (1, 2), 17, 60, {}, 0, (12, 17)),
     ],
     ids=str,
 )
 def test_each_lane_equals_minimax_at_its_own_depth_and_weights(
-    variants, depths, most, count, rules
+    variants, depths, most, count, rules, quiescence, size
 ):
-    rng = random.Random(str((variants, depths, rules)))
-    positions = [reference.random_position(rng, variants, most) for _ in range(count)]
+    rng, size = random.Random(str((variants, depths, rules))), reference.Size(*size)
+    positions = [reference.random_position(rng, variants, most, size) for _ in range(count)]
     own_depths = [rng.choice(depths) for _ in positions]
+    own_quiescence = [rng.randint(0, quiescence) for _ in positions]
     own_weights = [
         {name: rng.choice([0, 0, -2.5, -1, -0.01, 0.01, 1, 2.5]) for name in ADVISORS}
         for _ in positions
     ]
-    states = states_of(positions, **rules)
-    task, agent = search_task(
-        max(depths), "paper", states.rules, states.position.in_use.has_link_actions
-    )
+    states = states_of(positions, size, **rules)
+    player = Player.of(max(depths), "paper", quiescence, size.board)
+    task, agent = search_task(player, states.rules, states.position.in_use)
+    if quiescence:
+        agent = agent._replace(quiescence=np.uint32(own_quiescence))
     columns = {name: np.float32([weights[name] for weights in own_weights]) for name in ADVISORS}
     agent = agent._replace(depth=np.uint32(own_depths), weights=(columns,))
     choices, found = answer(task, Request(states.position, agent))
 
     kinds = set()
-    rows = positions, own_depths, own_weights, to_action(choices).tolist(), found.tolist()
-    for position, depth, weights, action, score in zip(*rows, strict=True):
-        game = reference.Game.of(position, **rules)
+    actions = to_action(choices, states.position.geometry).tolist()
+    rows = positions, own_depths, own_quiescence, own_weights, actions, found.tolist()
+    for position, depth, plies, weights, action, score in zip(*rows, strict=True):
+        game = reference.Game.of(position, size=size, **rules)
         if game.over():
             assert scores.describe(score) == as_described(reference.value(game, 0))
             continue
-        actions, value = reference.best_actions(game, depth, weights)
+        actions, value = reference.best_actions(game, depth, weights, plies)
         assert scores.describe(score) == as_described(value)
         assert action in actions
-        kinds.add((action >= reference.LAY) + (action >= reference.CUT))
-    assert len(kinds) == (3 if "cuts" in variants else 1)
+        kinds.add((action >= size.lay) + (action >= size.cut))
+    assert len(kinds) == 1 + ("spare_links" in variants) + ("cuts" in variants)
 
 
 @pytest.mark.parametrize("depth", [1, 3])

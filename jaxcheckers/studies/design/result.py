@@ -9,7 +9,8 @@ from jaxcheckers import figures
 from jaxcheckers.formats.networks import check_network_path, write_network
 from jaxcheckers.matches.results import MatchResult
 from jaxcheckers.matches.statistics import Estimate, mean_estimate
-from jaxcheckers.networks.network import Network, as_network
+from jaxcheckers.networks.naming import as_network
+from jaxcheckers.networks.network import Network
 from jaxcheckers.support.writing import PathLike
 from jaxcheckers.viz.network_picture import draw_network
 

@@ -10,7 +10,8 @@ import numpy as np
 from jaxcheckers.matches.config import MAX_GAMES, Matchup
 from jaxcheckers.matches.manifest import with_kept_settings
 from jaxcheckers.matches.study import Study
-from jaxcheckers.networks.network import Network, list_networks
+from jaxcheckers.networks.naming import list_networks
+from jaxcheckers.networks.network import Network
 from jaxcheckers.runtime.workers import Progress
 from jaxcheckers.studies.design.candidates import Candidate, Space, as_networks
 from jaxcheckers.studies.design.result import DesignResult

@@ -15,7 +15,8 @@ from jaxcheckers.evaluation.weights import as_evaluation, read_weights
 from jaxcheckers.matches.config import SETTINGS, Matchup
 from jaxcheckers.matches.manifest import with_kept_settings
 from jaxcheckers.networks.graph import PAIRS
-from jaxcheckers.networks.network import Network, as_network, from_text
+from jaxcheckers.networks.naming import as_network, from_text
+from jaxcheckers.networks.network import Network
 from jaxcheckers.support.errors import InputError, shown, whole_number
 from jaxcheckers.support.parsing import parse_toml
 from jaxcheckers.support.reading import read_text

@@ -6,7 +6,8 @@ from typing import Any
 
 from jaxcheckers.matches.config import RULE_DEFAULTS, SIDE_DEFAULTS, Matchup
 from jaxcheckers.matches.manifest import with_kept_settings
-from jaxcheckers.networks.network import Network, as_network, list_networks
+from jaxcheckers.networks.naming import as_network, list_networks
+from jaxcheckers.networks.network import Network
 from jaxcheckers.support.errors import InputError, one_of, whole_number
 from jaxcheckers.support.writing import PathLike
 
