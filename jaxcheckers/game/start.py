@@ -9,9 +9,9 @@ from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position, Side, number_pieces, pack_alive
 from jaxcheckers.game.rules import settle
 from jaxcheckers.game.variants import Variants
-from jaxcheckers.networks.graph import every_vertex
-from jaxcheckers.networks.placement import Lineup
-from jaxcheckers.support.bits import ZERO, union
+from jaxcheckers.networks.graph import vertex_bit
+from jaxcheckers.networks.placement import NO_HOME, Lineup
+from jaxcheckers.support.bits import ZERO, VertexSet, union, when
 
 
 def start(
@@ -19,19 +19,21 @@ def start(
 ) -> Position:
     """Puts Black and White on their home squares. White's are Black's, turned half round."""
     board, (black, white) = geometry.board, lineups
-    near = [board.only(1 + home) for home in black.homes]
-    far = [board.only(len(board.squares) - home) for home in white.homes]
-    planes = zip(number_pieces(near, geometry), number_pieces(far, geometry), strict=True)
-    graphs = (lineup.graph.widened(geometry.vertices) for lineup in lineups)
+    near = [when(home != NO_HOME, board.only(1 + home)) for home in black.homes]
+    far = [when(home != NO_HOME, board.only(len(board.squares) - home)) for home in white.homes]
     position = Position(
         us=union(near),
         them=union(far),
         kings=board.bitboard([]),
-        vertices=tuple(ours | theirs for ours, theirs in planes),
-        alive=pack_alive(every_vertex(len(near)), every_vertex(len(far)), geometry),
+        vertices=number_pieces([a | b for a, b in zip(near, far, strict=True)], geometry),
+        alive=pack_alive(_living(black), _living(white), geometry),
         quiet=ZERO,
         white=jnp.bool_(False),
-        sides=tuple(map(Side, graphs, variants)),
+        sides=(Side(black.graph, variants[0]), Side(white.graph, variants[1])),
         geometry=geometry,
     )
     return settle(position, rules)
+
+
+def _living(lineup: Lineup) -> VertexSet:
+    return union(when(home != NO_HOME, vertex_bit(v)) for v, home in enumerate(lineup.homes))

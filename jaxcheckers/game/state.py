@@ -167,6 +167,7 @@ def _new_game(
 ) -> State:
     per_row = geometry.board.per_row
     lineups = [draw_lineup(recipe, rng.derive(key, n), per_row) for n, recipe in enumerate(recipes)]
+    lineups = [lineup.widened(geometry.vertices) for lineup in lineups]
     return State(start(lineups, sides, options, geometry), ZERO, options)
 
 

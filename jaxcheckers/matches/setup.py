@@ -124,20 +124,26 @@ def _arguments(set_ups: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUp
     return jax.tree.map(in_blocks, set_ups), np.int32(-(-size // block)), rules
 
 
-def draw(set_ups: SetUps, rules: Rules) -> tuple[tuple[Lineup, Lineup], tuple[Game, Game]]:
-    """Each set-up's A and B, and its games: that in which A is Black, and the other."""
-    a_key, b_key, first_key, second_key = _keys(set_ups.seed, set_ups.number)
-    geometry = set_ups.geometry
+def draw(set_ups: SetUps, rules: Rules) -> tuple[tuple[Lineup, Lineup], Game]:
+    """Each set-up's A and B, and its games. A is Black in the even games, and White in the odd."""
+    a_key, b_key, *game_keys = _keys(set_ups.seed, set_ups.number)
+    geometry, size = set_ups.geometry, len(set_ups.number[0])
     a = _draw_lineup(set_ups.a.recipe, a_key, geometry)
     b = _draw_lineup(set_ups.b.recipe, b_key, geometry)
-    variants, agents = (set_ups.a.variants, set_ups.b.variants), (set_ups.a.agent, set_ups.b.agent)
-    starts = (
-        _start((a, b), variants, rules, geometry),
-        _start((b, a), variants[::-1], rules, geometry),
-    )
-    first = Game(starts[0], first_key, agents[0], agents[1], set_ups.epsilon)
-    second = Game(starts[1], second_key, agents[1], agents[0], set_ups.epsilon)
-    return (a, b), (first, second)
+
+    def in_turn(even: Any, odd: Any) -> Any:
+        def column(*both: Word) -> Word:
+            return jnp.stack([jnp.broadcast_to(leaf, size) for leaf in both], 1).ravel()
+
+        return jax.tree.map(column, even, odd)
+
+    ours = a.widened(geometry.vertices), set_ups.a.variants, set_ups.a.agent
+    theirs = b.widened(geometry.vertices), set_ups.b.variants, set_ups.b.agent
+    black, white = in_turn(ours, theirs), in_turn(theirs, ours)
+    lineups, variants, agents = zip(black, white, strict=True)
+    epsilon = in_turn(set_ups.epsilon, set_ups.epsilon)
+    games = Game(_start(lineups, variants, rules, geometry), in_turn(*game_keys), *agents, epsilon)
+    return (a, b), games
 
 
 _start = kernels.fuse(start)
@@ -162,8 +168,7 @@ def _set_up(set_ups: SetUps, blocks: Word, rules: Rules) -> Table:
 
 @jax.jit
 def _block(set_ups: SetUps, number: Word, rules: Rules) -> Table:
-    _, (first, second) = draw(take(set_ups, number), rules)
-    return Table.of(first).interleave(Table.of(second))
+    return Table.of(draw(take(set_ups, number), rules)[1])
 
 
 @kernels.fuse

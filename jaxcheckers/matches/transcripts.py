@@ -49,8 +49,8 @@ def match_games(a: Any, b: Any, indices: int | Iterable[int], **settings: Any) -
 def _play(matchup: Matchup, indices: list[int], lanes: int) -> Iterator[Transcript]:
     padded, geometry = np.resize(indices, lanes), matchup.geometry
     set_ups = [setup.set_ups_for(matchup, range(i // 2, i // 2 + 1)) for i in padded.tolist()]
-    lineups, pair = jax.device_get(_draw(setup.joined(set_ups), matchup.rules))
-    games = jax.tree.map(lambda first, second: np.where(padded % 2, second, first), *pair)
+    lineups, both = jax.device_get(_draw(setup.joined(set_ups), matchup.rules))
+    games = take(both, 2 * np.arange(lanes) + padded % 2)
 
     task = setup.task_for(matchup, _observe, value_forced=True)
     batch = workers.Batch(len(indices), lambda: Table.of(games))

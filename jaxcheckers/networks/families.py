@@ -6,22 +6,32 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import lax
+from jax import Array, lax
 
 from jaxcheckers.compiler import kernels
 from jaxcheckers.networks import graph as graphs
-from jaxcheckers.networks import near_trees
-from jaxcheckers.networks.graph import Graph, every_vertex, vertex_bit
-from jaxcheckers.networks.loops import each_vertex, higher
+from jaxcheckers.networks import near_trees, rows
+from jaxcheckers.networks.graph import Graph, every_vertex, lower_rows
+from jaxcheckers.networks.rows import Rows
 from jaxcheckers.support import rng
-from jaxcheckers.support.bits import ONE, ZERO, Count, Flag, Word, count, has, pick, select, when
+from jaxcheckers.support.bits import (
+    ONE,
+    ZERO,
+    Count,
+    Flag,
+    VertexSet,
+    Word,
+    count,
+    select,
+    when,
+)
 
 PLAIN, SCALE_FREE, SMALL_WORLD, CONNECTED = (np.uint32(code) for code in range(4))
 
 _REWIRING_BITS = 3  # A small world moves each link with chance 2 ** -3.
 
 
-def draw_graph(family: Word, given: Graph, random_links: Count, key: rng.Key) -> Graph:
+def draw_graph(family: Word, given: Graph, random_links: Count, key: rng.Key) -> Rows:
     """One graph. A family of None is `PLAIN` in a program that has no code for the others.
 
     `PLAIN` is the given graph or a random one. `CONNECTED` is a random one that is connected.
@@ -30,39 +40,42 @@ def draw_graph(family: Word, given: Graph, random_links: Count, key: rng.Key) ->
     """
     vertices = given.vertices
     if family is None:
-        return given | _random_graph(random_links, key, vertices)
+        return rows.both_ways(
+            jnp.stack(lower_rows(given)) | _random_links(random_links, key, vertices)
+        )
 
     moved = when(family == SMALL_WORLD, _some_links(given, key))
     grown = _attach_by_degree(when(family == SCALE_FREE, given), key)
-    given, connected = select(family == SCALE_FREE, grown, given & ~moved), family == CONNECTED
+    kept, connected = jnp.stack(lower_rows(given & ~moved)), family == CONNECTED
+    kept = select(family == SCALE_FREE, grown, kept)
     if vertices > near_trees.RARE_ABOVE:
         rare = connected & (random_links < vertices - 1 + near_trees.EXCESS_LIMIT)
-        given |= near_trees.draw(rare, random_links, rng.derive(key, 2), vertices)
+        kept |= near_trees.draw(rare, random_links, rng.derive(key, 2), vertices)
         connected, random_links = connected & ~rare, when(~rare, random_links)
     key = _key_that_connects(connected, random_links, key, vertices)
-    return given | _random_graph(random_links + count(moved), key, vertices, avoiding=given)
+    drawn = _random_links(random_links + count(moved), key, vertices, rows.both_ways(kept))
+    return rows.both_ways(kept | drawn)
 
 
-def _random_graph(
-    links: Count, key: rng.Key, vertices: int, avoiding: Graph | None = None
-) -> Graph:
-    """Uniform over the graphs with so many links: each pair is taken with chance needed / left."""
+def _random_links(links: Count, key: rng.Key, vertices: int, avoiding: Rows | None = None) -> Rows:
+    """So many links, uniformly, each at its lower end: a pair is taken with chance needed / left."""
     pairs = len(graphs.pairs(vertices))
-    avoided = None if avoiding is None else graphs.lower_rows(avoiding)
 
-    def link_upwards(low: Count, carry: Any) -> Any:
-        lower, needed, left, number = carry
-        lower = list(lower)
-        for high, is_pair in higher(low, vertices):
-            free = is_pair if avoided is None else ~avoided[high] >> low & is_pair
-            taken = (rng.below(key, number, left, pairs) < needed).astype(np.uint32) & free
-            lower[high] |= taken << low
+    @kernels.fuse
+    def link_upwards(carry: Any, vertex: tuple[Count, VertexSet]) -> tuple[Any, VertexSet]:
+        (needed, left, number), (low, avoided), row = carry, vertex, ZERO
+        for high in range(1, vertices):
+            is_pair = (low < high).astype(np.uint32)
+            free = is_pair if avoided is None else is_pair & ~avoided >> high
+            taken = free & (rng.below(key, number, left, pairs) < needed).astype(np.uint32)
+            row |= taken << high
             needed, left, number = needed - taken, left - free, number + is_pair
-        return lower, needed, left, number
+        return (needed, left, number), row
 
-    left = np.uint32(pairs) - (ZERO if avoiding is None else count(avoiding))
-    lower, *_ = each_vertex(vertices, link_upwards, ([ZERO] * vertices, links, left, ZERO))
-    return graphs.from_lower_rows(lower)
+    left = np.uint32(pairs) - (
+        ZERO if avoiding is None else count(avoiding).sum(dtype=np.uint32) // 2
+    )
+    return lax.scan(link_upwards, (links, left, ZERO), (rows.numbers(vertices), avoiding))[1]
 
 
 def _some_links(graph: Graph, key: rng.Key) -> Graph:
@@ -73,31 +86,26 @@ def _some_links(graph: Graph, key: rng.Key) -> Graph:
     return graph
 
 
-def _attach_by_degree(quotas: Graph, key: rng.Key) -> Graph:
-    """Barabási and Albert's growth: vertices arrive in order, and add their links one by one."""
-    key, vertices = rng.derive(key, 1), quotas.vertices
+def _attach_by_degree(quotas: Graph, key: rng.Key) -> Rows:
+    """Barabási and Albert's growth: vertices arrive in order, and add their links one by one.
 
-    @kernels.fuse
-    def add_link(number: Count, carry: tuple[Graph, list[Count]]) -> tuple[Graph, list[Count]]:
-        graph, degrees = carry
-        lower, wanted = graphs.lower_rows(graph), graphs.lower_rows(quotas)
-        newcomer = ZERO
-        for v in reversed(range(1, vertices)):
-            newcomer = select(count(lower[v]) < count(wanted[v]), np.uint32(v), newcomer)
-        on_offer = (ONE << newcomer) - 1 & ~pick(lower, newcomer)
-        weights = (
-            when(has(on_offer, vertex_bit(v)), jnp.maximum(degree, ONE))
-            for v, degree in enumerate(degrees)
-        )
-        bounds = list(itertools.accumulate(weights))
-        lot = rng.below(key, number, bounds[-1], vertices**2)
-        target = ONE << sum((bound <= lot).astype(np.uint32) for bound in bounds)
-        ends = target | ONE << newcomer
-        lower = [row | when(newcomer == v, target) for v, row in enumerate(lower)]
-        return graphs.from_lower_rows(lower), [n + (ends >> v & 1) for v, n in enumerate(degrees)]
+    Each link is given at its higher end.
+    """
+    key, each = rng.derive(key, 1), rows.numbers(quotas.vertices)
+    wanted = count(jnp.stack(lower_rows(quotas)))
 
-    start = graphs.empty(vertices), [ZERO] * vertices
-    return lax.fori_loop(ZERO, count(quotas), add_link, start)[0]
+    def add_link(number: Count, carry: tuple[Rows, Array]) -> tuple[Rows, Array]:
+        lower, degrees = carry
+        newcomer = jnp.where(count(lower) < wanted, each, ~ZERO).min()
+        on_offer = (each < newcomer) & (rows.pick(lower, newcomer % len(each)) >> each & 1 == 0)
+        bounds = jnp.cumsum(when(on_offer, jnp.maximum(degrees, ONE)), dtype=np.uint32)
+        lot = rng.below(key, number, bounds[-1], len(each) ** 2)
+        target = (bounds <= lot).sum(dtype=np.uint32)
+        is_end = (each == newcomer) | (each == target)
+        return lower | when(each == newcomer, ONE << target), degrees + is_end.astype(np.uint32)
+
+    nothing = jnp.zeros_like(wanted)
+    return lax.fori_loop(ZERO, count(quotas), add_link, (nothing, nothing))[0]
 
 
 def _key_that_connects(wanted: Flag, links: Count, key: rng.Key, vertices: int) -> rng.Key:
@@ -106,8 +114,8 @@ def _key_that_connects(wanted: Flag, links: Count, key: rng.Key, vertices: int) 
     @kernels.fuse
     def attempt(number: Word) -> Word:
         """The next attempt's number, with the top bit set if that attempt succeeds."""
-        graph = _random_graph(links, rng.derive(key, number + 1), vertices)
-        reach = graphs.closure(graph, every_vertex(vertices))
+        drawn = rows.both_ways(_random_links(links, rng.derive(key, number + 1), vertices))
+        reach = graphs.closure(rows.to_graph(drawn), every_vertex(vertices))
         return number + 1 | when(reach[0] == every_vertex(vertices), found)
 
     found = ONE << 31

@@ -11,7 +11,6 @@ import numpy as np
 from jax import Array, lax
 
 from jaxcheckers.compiler.programs import storable
-from jaxcheckers.networks.loops import each_vertex, higher
 from jaxcheckers.support.bits import (
     ZERO,
     Count,
@@ -21,7 +20,6 @@ from jaxcheckers.support.bits import (
     Word,
     count,
     has,
-    put,
     select,
     union,
     when,
@@ -141,18 +139,6 @@ def lower_rows(graph: Graph) -> list[VertexSet]:
     """For each vertex, the set of its lower neighbours."""
     starts = enumerate(_ROW_STARTS[: graph.vertices])
     return [graph.words[first // 32] >> first % 32 & every_vertex(v) for v, first in starts]
-
-
-def rows(graph: Graph) -> list[VertexSet]:
-    """For each vertex, the set of its neighbours."""
-    lower = lower_rows(graph)
-
-    def fill_in(low: Count, upper: list[VertexSet]) -> list[VertexSet]:
-        links = ((lower[high] >> low & 1) << high for high, _ in higher(low, graph.vertices))
-        return put(upper, low, union([ZERO, *links]))
-
-    upper = each_vertex(graph.vertices, fill_in, [ZERO] * graph.vertices)
-    return [below | above for below, above in zip(lower, upper, strict=True)]
 
 
 def closure(graph: Graph, alive: VertexSet) -> list[VertexSet]:

@@ -17,7 +17,7 @@ import numpy as np
 from jax import lax
 
 from jaxcheckers.networks import graph as graphs
-from jaxcheckers.networks.graph import Graph
+from jaxcheckers.networks.rows import Rows
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import ONE, ZERO, Count, Flag, when
 
@@ -27,8 +27,8 @@ RARE_ABOVE, EXCESS_LIMIT = 12, 16
 _CERTAIN = 2**31
 
 
-def draw(wanted: Flag, links: Count, key: rng.Key, vertices: int) -> Graph:
-    """A connected graph where one is wanted, and an empty one elsewhere."""
+def draw(wanted: Flag, links: Count, key: rng.Key, vertices: int) -> Rows:
+    """A connected graph where one is wanted, or else no links. Each is given at its higher end."""
     chances = jnp.asarray(_chances(vertices))
     ends = jnp.asarray(graphs.pairs(vertices), np.uint32)
 
@@ -44,7 +44,7 @@ def draw(wanted: Flag, links: Count, key: rng.Key, vertices: int) -> Graph:
 
     start = jnp.zeros(vertices, np.uint32), ONE, when(wanted, links - (vertices - 1))
     lower, *_ = lax.fori_loop(ZERO, when(wanted, np.uint32(len(ends))), offer, start)
-    return graphs.from_lower_rows(list(lower))
+    return lower
 
 
 @functools.cache

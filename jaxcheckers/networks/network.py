@@ -5,9 +5,9 @@ import functools
 import itertools
 from typing import Any
 
+import jax
 import numpy as np
 
-from jaxcheckers.compiler import kernels
 from jaxcheckers.networks import families, shapes
 from jaxcheckers.networks import graph as graphs
 from jaxcheckers.networks.graph import MAX_VERTICES, Graph
@@ -146,8 +146,8 @@ class Network:
             raise InputError(f"{self.name} is a stack of matrices: take one of them")
         matrix = self._given
         if self.family is not None or self.random_links:
-            graph = _draw_graph(self.family, self.graph, np.uint32(self.random_links), key)
-            matrix = _matrix(graphs.to_pairs(graph), self.size)
+            rows = _draw_graph(self.family, self.graph, np.uint32(self.random_links), key)
+            matrix = np.asarray(rows)[:, None] >> np.arange(self.size, dtype=np.uint32) & 1 != 0
         if self.kind == "connected" and self.size > RARE_ABOVE:  # See `near_trees`.
             order = np.random.default_rng(seed).permutation(self.size)
             matrix = matrix[order][:, order]
@@ -194,7 +194,7 @@ class Network:
         return self.recipe()._replace(graph=Graph(columns, self.size))
 
 
-_draw_graph = kernels.fuse(families.draw_graph)
+_draw_graph = jax.jit(families.draw_graph)
 
 
 def _matrix(links: shapes.Links, vertices: int) -> np.ndarray:

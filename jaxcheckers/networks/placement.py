@@ -1,20 +1,23 @@
 """Drawing one side's set-up: its links, its vertex numbers and its home squares."""
 
 import numbers
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import jax.numpy as jnp
 import numpy as np
+from jax import Array
 
+from jaxcheckers.networks import rows
 from jaxcheckers.networks.families import draw_graph
-from jaxcheckers.networks.graph import Graph, from_lower_rows, rows
-from jaxcheckers.networks.loops import each_vertex, higher
+from jaxcheckers.networks.graph import Graph
+from jaxcheckers.networks.rows import Rows
 from jaxcheckers.support import rng
-from jaxcheckers.support.bits import ZERO, Count, VertexSet, Word, count, pick, put, select, when
+from jaxcheckers.support.bits import Count, Word, count, select, when
 from jaxcheckers.support.errors import InputError, shown
 
 RANDOM, BACK, FRONT, EXPLICIT = (np.uint32(code) for code in range(4))
 PLACEMENTS = {"random": RANDOM, "back": BACK, "front": FRONT}
+NO_HOME = np.uint32(255)
 
 # The squares of a side's home, on each size of board.
 HOMES = {size: size // 2 * (size // 2 - 1) for size in (6, 8, 10, 12)}
@@ -49,49 +52,34 @@ class Lineup(NamedTuple):
     homes: tuple[Count, ...]
     origins: tuple[Count, ...]  # The number that each vertex had in the recipe.
 
+    def widened(self, vertices: int) -> "Lineup":
+        """The lineup in a game that has room for more vertices. Those have `NO_HOME`."""
+        homes = (*self.homes, *[NO_HOME] * (vertices - len(self.homes)))
+        return Lineup(self.graph.widened(vertices), homes, ())
+
 
 def draw_lineup(recipe: Recipe, key: rng.Key, per_row: int) -> Lineup:
     """Draws a side, and renumbers it at random so that ties between components are fair."""
-    graph = draw_graph(recipe.family, recipe.graph, recipe.random_links, rng.derive(key, 0))
-    neighbours, vertices = rows(graph), graph.vertices
+    neighbours = draw_graph(recipe.family, recipe.graph, recipe.random_links, rng.derive(key, 0))
     homes = _place(recipe, neighbours, rng.derive(key, 1), per_row)
-    origins = _shuffled_order([ZERO] * vertices, rng.derive(key, 2))
-
-    def renumber(new: Count, done: tuple[list[VertexSet], list[Count]]) -> tuple[list, list]:
-        """Gives one vertex its old home, and its old links to those that are now above it."""
-        lower, new_homes = list(done[0]), done[1]
-        linked, home = pick(list(zip(neighbours, homes, strict=True)), pick(origins, new))
-        for other, _ in higher(new, vertices):
-            lower[other] |= (linked >> origins[other] & 1) << new
-        return lower, put(new_homes, new, home)
-
-    lower, new_homes = each_vertex(vertices, renumber, ([ZERO] * vertices, [ZERO] * vertices))
-    return Lineup(from_lower_rows(lower), tuple(new_homes), tuple(origins))
+    origins = _shuffled_order(jnp.zeros_like(neighbours), rng.derive(key, 2))
+    graph = rows.to_graph(rows.renumbered(neighbours, origins))
+    return Lineup(graph, tuple(rows.pick(homes, origins)), tuple(origins))
 
 
-def _place(
-    recipe: Recipe, neighbours: Sequence[VertexSet], key: rng.Key, per_row: int
-) -> list[Count]:
+def _place(recipe: Recipe, neighbours: Rows, key: rng.Key, per_row: int) -> Array:
     """Fills the home rows by falling degree, if asked to, and shuffles each row."""
-    by_degree, last = recipe.placement != RANDOM, len(neighbours) - 1
-    order = _shuffled_order([when(by_degree, last - count(row)) for row in neighbours], key)
-    board_rows = [select(recipe.placement == FRONT, last - n, n) // per_row for n in order]
+    last = len(neighbours) - 1
+    order = _shuffled_order(when(recipe.placement != RANDOM, last - count(neighbours)), key)
+    board_rows = select(recipe.placement == FRONT, last - order, order) // per_row
     dealt = _shuffled_order(board_rows, rng.derive(key, 0))
-    return select(recipe.placement == EXPLICIT, list(recipe.homes), dealt)
+    return select(recipe.placement == EXPLICIT, jnp.stack(recipe.homes), dealt)
 
 
-def _shuffled_order(tiers: Sequence[Count], key: rng.Key) -> list[Count]:
+def _shuffled_order(tiers: Array, key: rng.Key) -> Array:
     """Each vertex's place when they are sorted by tier, with ties at random."""
-    vertices = len(tiers)
-    tier_bits = 4 if vertices <= 16 else 5
-    lots = [tier << 32 - tier_bits | rng.bits(key, v) >> tier_bits for v, tier in enumerate(tiers)]
-
-    def let_overtake(vertex: Count, places: list[Count]) -> list[Count]:
-        """Swaps one vertex with each higher one that has drawn a lower lot."""
-        places, lot, place = list(places), pick(lots, vertex), pick(places, vertex)
-        for other, is_higher in higher(vertex, vertices):
-            overtakes = (lots[other] < lot).astype(np.uint32) & is_higher
-            place, places[other] = place + overtakes, places[other] - overtakes
-        return put(places, vertex, place)
-
-    return each_vertex(vertices, let_overtake, [np.uint32(v) for v in range(vertices)])
+    each, tier_bits = rows.numbers(len(tiers)), 4 if len(tiers) <= 16 else 5
+    lots = tiers << 32 - tier_bits | rng.bits(key, each) >> tier_bits
+    mine, other = lots[:, None], lots[None, :]
+    is_before = jnp.where(each[None, :] < each[:, None], other <= mine, other < mine)
+    return is_before.sum(1, dtype=np.uint32)

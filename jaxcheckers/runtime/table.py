@@ -33,11 +33,6 @@ class Table(NamedTuple):
         words = np.pad(self.words, [(0, 0), (0, 0), (0, capacity - self.capacity)])
         return self._replace(words=words)
 
-    def interleave(self, other: "Table") -> "Table":
-        """A table that takes its rows from these two in turn."""
-        words = jnp.stack([self.words, other.words], -1).reshape(*self.words.shape[:2], -1)
-        return self._replace(words=words)
-
     def take(self, rows: Array) -> Any:
         """Some rows, as a pytree of columns. A row past the end reads as the last."""
         _, leaves, size = self.words.shape

@@ -133,18 +133,9 @@ def select(condition: Flag, if_true: Any, if_false: Any) -> Any:
     return jax.tree.map(choose, if_true, if_false)
 
 
-def pick(options: Sequence[T], index: Array | int) -> T:
-    """`options[index]` for an index that may be traced, without a gather."""
-    if isinstance(index, int):
-        return options[index]
+def pick(options: Sequence[T], index: Array) -> T:
+    """`options[index]` for a traced index, without a gather."""
     chosen = options[0]
     for i, option in enumerate(options[1:], 1):
         chosen = select(index == i, option, chosen)
     return chosen
-
-
-def put(options: Sequence[T], index: Array | int, new: T) -> list[T]:
-    """A copy of a list with `new` at an index that may be traced."""
-    if isinstance(index, int):
-        return [*options[:index], new, *options[index + 1 :]]
-    return [select(index == i, new, old) for i, old in enumerate(options)]
