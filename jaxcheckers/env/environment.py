@@ -28,6 +28,7 @@ from jaxcheckers.search.agent import Player
 from jaxcheckers.search.requests import best_action
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import select
+<<<<<<< HEAD
 from jaxcheckers.support.errors import InputError, one_of, shown
 
 _RULES = tuple(field.name for field in dataclasses.fields(Rules))
@@ -38,6 +39,14 @@ _SETTINGS = (
     *_RULES,
     *(name + end for name in _FOR_A_SIDE for end in ("", "_black", "_white")),
 )
+=======
+from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.sides import for_side, with_suffixes
+
+_RULES = tuple(field.name for field in dataclasses.fields(Rules))
+_VARIANTS = tuple(field.name for field in dataclasses.fields(Variant))
+_SETTINGS = (*_RULES, *with_suffixes(_VARIANTS, "_black", "_white"))
+>>>>>>> guards
 
 # The uses of a state's key.
 _NEXT_STEP, _NEW_GAME, _REPLY, _OPENING = range(4)
@@ -230,8 +239,12 @@ def make(
         )
 
     def variant(colour: str) -> Variant:
+<<<<<<< HEAD
         own = {name: of_side(name, colour) for name in _VARIANTS}
         return Variant(**{name: value for name, value in own.items() if value is not None})
+=======
+        return Variant(**for_side(settings, vars(BASE_GAME), f"_{colour}"))
+>>>>>>> guards
 
     rules = Rules(**{name: settings[name] for name in _RULES if name in settings})
     variants = variant("black"), variant("white")

@@ -10,6 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jaxcheckers.compiler import unstable
 from jaxcheckers.evaluation import neural
 from jaxcheckers.evaluation.advisors import ADVISORS, PAPER_ADVISORS, Advisor, balance
 from jaxcheckers.game.position import Position
@@ -132,7 +133,7 @@ def function_name(function: Any) -> str:
 
 
 def _weight(name: str, weight: Any) -> Word:
-    if isinstance(weight, jax.core.Tracer):
+    if unstable.is_traced(weight):
         return weight.astype(np.float32)
     number = np.asarray(weight)
     if number.ndim or number.dtype.kind not in "iuf" or not abs(number) <= MAX_WEIGHT:

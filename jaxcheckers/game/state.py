@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jaxcheckers.compiler import kernels
+from jaxcheckers.compiler import kernels, unstable
 from jaxcheckers.game import actions, hops, links, rules
 from jaxcheckers.game.diagram import Diagram, as_diagram, from_words, to_columns
 from jaxcheckers.game.geometry import Geometry, fit
@@ -118,7 +118,7 @@ class State:
     def __str__(self) -> str:
         from jaxcheckers.viz import scene
 
-        if isinstance(self.position.white, jax.core.Tracer):
+        if unstable.is_traced(self.position.white):
             return repr(self)
         return "\n\n".join(map(str, scene.first_few(self.position, self.rules)))
 

@@ -11,10 +11,11 @@ from jax import Array
 from jaxcheckers.evaluation.evaluation import Evaluation, Linear
 from jaxcheckers.evaluation.weights import EvaluationLike, as_evaluation, for_board
 from jaxcheckers.game.position import Position
-from jaxcheckers.support.bits import Count, Word, pick
+from jaxcheckers.support.bits import Count, Flag, Word, pick, union
 from jaxcheckers.support.errors import whole_number
 
 MAX_DEPTH, MAX_QUIESCENCE = 12, 8
+_DIVERGED = 1e20
 
 
 class Player(NamedTuple):
@@ -50,6 +51,12 @@ class Agent(NamedTuple):
     def reach(self) -> Count:
         """The longest line that it follows."""
         return self.depth if self.quiescence is None else self.depth + self.quiescence
+
+    @property
+    def is_sound(self) -> Flag:
+        """Whether its weights are numbers. A learner whose weights are not has diverged."""
+        too_large = (~(abs(weight) < _DIVERGED) for weight in jax.tree.leaves(self.weights))
+        return ~union([np.False_, *too_large])
 
 
 @jax.tree_util.register_dataclass

@@ -188,7 +188,7 @@ class Searcher:
         chosen, fault = search.chosen | finished, search.fault
         if fault is not None:
             fault = fault.or_else(
-                Fault.at(reached, moved & gave_nan, agent.evaluation, self.watched)
+                Fault.at(reached, moved & gave_nan & agent.is_sound, agent.evaluation, self.watched)
             )
             chosen &= ~fault.found
         return Search(tree, best, favourites, chosen, fault), reached
