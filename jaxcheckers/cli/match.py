@@ -12,10 +12,6 @@ from jaxcheckers.matches.config import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAUL
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import EVENTS, MatchResult
 from jaxcheckers.networks.labelled import filled_up
-<<<<<<< HEAD
-from jaxcheckers.networks.naming import as_network
-=======
->>>>>>> guards
 
 _NETWORK = "A network: random:20, hub:11@back, scale-free:20, complete or a file."
 

@@ -28,25 +28,11 @@ from jaxcheckers.search.agent import Player
 from jaxcheckers.search.requests import best_action
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import select
-<<<<<<< HEAD
 from jaxcheckers.support.errors import InputError, one_of, shown
-
-_RULES = tuple(field.name for field in dataclasses.fields(Rules))
-_VARIANTS = tuple(field.name for field in dataclasses.fields(Variant))
-_FOR_A_SIDE = (*_VARIANTS, "pieces")
-_SETTINGS = (
-    "board",
-    *_RULES,
-    *(name + end for name in _FOR_A_SIDE for end in ("", "_black", "_white")),
-)
-=======
-from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
 from jaxcheckers.support.sides import for_side, with_suffixes
 
 _RULES = tuple(field.name for field in dataclasses.fields(Rules))
-_VARIANTS = tuple(field.name for field in dataclasses.fields(Variant))
-_SETTINGS = (*_RULES, *with_suffixes(_VARIANTS, "_black", "_white"))
->>>>>>> guards
+_SETTINGS = ("board", *_RULES, *with_suffixes(["pieces", *vars(BASE_GAME)], "_black", "_white"))
 
 # The uses of a state's key.
 _NEXT_STEP, _NEW_GAME, _REPLY, _OPENING = range(4)
@@ -225,11 +211,7 @@ def make(
     """
     for name in settings:
         one_of("setting", name, _SETTINGS)
-
-    def of_side(name: str, colour: str) -> Any:
-        return settings.get(f"{name}_{colour}", settings.get(name))
-
-    pieces = [of_side("pieces", colour) for colour in COLOURS]
+    pieces = [for_side(settings, {"pieces": None}, f"_{colour}")["pieces"] for colour in COLOURS]
     geometry, networks = fit([as_network(black), as_network(white)], settings.get("board"), pieces)
     if any(network.stack_size is not None for network in networks):
         raise InputError("make takes one matrix a side: for a stack, vmap env.start and new_game")
@@ -239,12 +221,7 @@ def make(
         )
 
     def variant(colour: str) -> Variant:
-<<<<<<< HEAD
-        own = {name: of_side(name, colour) for name in _VARIANTS}
-        return Variant(**{name: value for name, value in own.items() if value is not None})
-=======
         return Variant(**for_side(settings, vars(BASE_GAME), f"_{colour}"))
->>>>>>> guards
 
     rules = Rules(**{name: settings[name] for name in _RULES if name in settings})
     variants = variant("black"), variant("white")

@@ -31,7 +31,7 @@ def link_moves(vertices: int) -> tuple[str, ...]:
 
 @functools.cache
 def landings(board: Board) -> list[list[int]]:
-    """For each hop's action, the square on which a step ends and that on which a jump does, or 0."""
+    """For each hop's action, the squares on which a step and a jump end, or 0."""
     square_at = {board.coordinates(square): square for square in board.squares}
     return [
         [square_at.get((row + n * rows, column + n * columns), 0) for n in (1, 2)]

@@ -58,7 +58,7 @@ def draw_graph(family: Word, given: Graph, random_links: Count, key: rng.Key) ->
 
 
 def _random_links(links: Count, key: rng.Key, vertices: int, avoiding: Rows | None = None) -> Rows:
-    """So many links, uniformly, each at its lower end: a pair is taken with chance needed / left."""
+    """Uniform links, each given at its lower end: a pair is taken with chance needed / left."""
     pairs = len(graphs.pairs(vertices))
 
     @kernels.fuse
