@@ -9,19 +9,19 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from jaxcheckers.cli.options import Json, Seed, Workers, progress_bar, with_settings
+from jaxcheckers.cli.options import MATCH_SETTINGS, Json, Seed, Workers, progress_bar, with_settings
 from jaxcheckers.cli.text import with_interval
 from jaxcheckers.figures import check_picture
 from jaxcheckers.learning.config import DEFAULTS, OPTIMIZERS, PAPER_START
 from jaxcheckers.learning.learn import learn
 from jaxcheckers.learning.optimizer import DivergedWarning, divergence
 from jaxcheckers.learning.result import TEST_GAMES, LearnResult
-from jaxcheckers.matches.config import MAX_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.matches.config import MAX_GAMES
 from jaxcheckers.matches.results import MatchResult
 from jaxcheckers.support.errors import InputError, shown, whole_number
 from jaxcheckers.support.writing import check_writable
 
-_START = ",".join(f"{name}={weight:g}" for name, weight in PAPER_START.items())
+_START = ",".join(f"{name}={weight:g}" for name, weight in PAPER_START.params.items())
 
 
 def _option(name: str, text: str, *flags: str) -> Any:
@@ -34,7 +34,7 @@ def _option(name: str, text: str, *flags: str) -> Any:
 
 
 @with_settings(
-    *(name for name in SIDE_DEFAULTS if name != "weights"), *RULE_DEFAULTS, per_side=True
+    *(name for name in MATCH_SETTINGS if name not in ("weights", "vary_openings")), per_side=True
 )
 def command(
     network: Annotated[str, typer.Argument(help="The learner's network, such as random:20.")],

@@ -5,18 +5,26 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.cli.options import Json, Lanes, Seed, Workers, progress_bar, with_settings
-from jaxcheckers.cli.text import columns, with_interval
-from jaxcheckers.evaluation.evaluation import PAPER_WEIGHTS
-from jaxcheckers.matches.config import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.cli.options import (
+    MATCH_SETTINGS,
+    Json,
+    Lanes,
+    Seed,
+    Workers,
+    progress_bar,
+    with_settings,
+)
+from jaxcheckers.cli.text import columns, unusual_size, with_interval
+from jaxcheckers.matches.config import DEFAULT_GAMES, SIDE_DEFAULTS, Matchup
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import EVENTS, MatchResult
 from jaxcheckers.networks.labelled import filled_up
 
 _NETWORK = "A network: random:20, hub:11@back, scale-free:20, complete or a file."
+_USUAL = SIDE_DEFAULTS | {"quiescence": 0}
 
 
-@with_settings(*SIDE_DEFAULTS, *RULE_DEFAULTS, per_side=True)
+@with_settings(*MATCH_SETTINGS, per_side=True)
 def command(
     a: Annotated[str, typer.Argument(help=_NETWORK)],
     b: Annotated[str, typer.Argument(help="Its opponent.")],
@@ -51,6 +59,7 @@ def _for_a_person(result: MatchResult) -> str:
     rows = {
         "A": _side(result.settings, "a"),
         "B": _side(result.settings, "b"),
+        "Size": unusual_size(result.settings),
         "A's score": with_interval(result.score, result.interval),
         "A's games": shares({"won": result.wins, "drawn": result.draws, "lost": result.losses}),
         "Endings": shares({name: n for name, n in result.endings.items() if n}),
@@ -68,17 +77,26 @@ def _for_a_person(result: MatchResult) -> str:
         f"{result.games:,} games in {result.seconds:.1f} s,"
         f" {result.games / result.seconds:,.0f} a second"
     )
-    return "\n".join(columns(list(rows.items())))
+    return "\n".join(columns([(title, text) for title, text in rows.items() if text]))
 
 
 def _side(settings: dict[str, Any], letter: str) -> str:
     """A side's network and depth, and those of its other settings that are not the defaults."""
     own = {name: settings[f"{name}_{letter}"] for name in SIDE_DEFAULTS}
-    if own["weights"] == PAPER_WEIGHTS:
+    if own["weights"] == _paper_weights(settings["board"]):
         own["weights"] = "paper"
     elif isinstance(own["weights"], dict):
         own["weights"] = ",".join(f"{name}={x:g}" for name, x in own["weights"].items())
-    name = settings[letter] + filled_up(settings.get(f"added_vertices_{letter}", 0))
+    name = settings[letter] + filled_up(
+        settings.get(f"added_vertices_{letter}", 0), own.pop("pieces")
+    )
     parts = [f"{name} at depth {own.pop('depth')}"]
-    parts += (f"{key.replace('_', ' ')} {x}" for key, x in own.items() if x != SIDE_DEFAULTS[key])
+    for key, value in own.items():
+        if value != _USUAL[key]:
+            parts.append(key if value is True else f"{key.replace('_', ' ')} {value}")
     return ", ".join(parts)
+
+
+def _paper_weights(board: int) -> dict[str, float] | str:
+    """What results record as the weights of `paper`, which depend on the board."""
+    return Matchup.of("complete", "complete", board=board).settings()["weights_a"]

@@ -24,15 +24,23 @@ Command = Callable[..., None]
 
 _SETTINGS: dict[str, tuple[type, str]] = {
     "depth": (int, "Search depth in plies; 0 plays at random."),
-    "weights": (str, "paper, tuned, neural, a file from learn, or men=1,kings=2.5."),
+    "weights": (str, "paper, tuned, neural, expert, a file from learn, or men=1,kings=2.5."),
+    "quiescence": (int, "Plies past the depth to follow captures. The evaluation's by default."),
+    "pieces": (int, "Pieces a side, up to 30. By default the largest graph's, or a full home."),
     "control": (str, "direction: the largest component moves. veto: all move, with friendly fire."),
     "link_range": (int, "A link counts only within so many king-steps. Unlimited by default."),
     "spare_links": (int, "Links that a side may lay, one before a move."),
     "cuts": (int, "Enemy links that a side may cut, each in place of a move."),
+    "secret": (bool, "The opponent sees which pieces can move, but not the links."),
+    "board": (int, "6, 8, 10 or 12. By default the smallest, from 8, that holds the pieces."),
+    "vary_openings": (bool, "Vary the first moves where games would repeat. On by default."),
     "ties": (str, "Which of equally large components moves: lowest or all."),
     "min_component": (int, "2 freezes lone pieces."),
     "quiet_limit": (int, "Plies without a capture that draw the game."),
 }
+
+# All the settings that have options: those of a match, but for its games and its seed.
+MATCH_SETTINGS = tuple(_SETTINGS)
 
 
 def with_settings(*names: str, per_side: bool = False) -> Callable[[Command], Command]:
@@ -43,7 +51,7 @@ def with_settings(*names: str, per_side: bool = False) -> Callable[[Command], Co
 
     def parameters(name: str) -> Iterator[inspect.Parameter]:
         kind, text = _SETTINGS[name]
-        default = (SIDE_DEFAULTS | RULE_DEFAULTS)[name]
+        default = None if kind is bool else (SIDE_DEFAULTS | RULE_DEFAULTS).get(name)
         texts = {name: text if default is None else f"{text} [default: {default}]"}
         if per_side and name in SIDE_DEFAULTS:
             texts |= {f"{name}_{side}": f"The same for {side.upper()} alone." for side in "ab"}

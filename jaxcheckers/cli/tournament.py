@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from jaxcheckers.cli.options import (
+    MATCH_SETTINGS,
     Json,
     Lanes,
     Scheduler,
@@ -17,7 +18,7 @@ from jaxcheckers.cli.options import (
     with_settings,
 )
 from jaxcheckers.cli.text import columns, filling_notes
-from jaxcheckers.matches.config import DEFAULT_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.matches.config import DEFAULT_GAMES
 from jaxcheckers.matches.manifest import MANIFEST
 from jaxcheckers.studies.tournament.entry import RoundRobin
 from jaxcheckers.studies.tournament.result import TournamentResult
@@ -26,7 +27,7 @@ from jaxcheckers.studies.tournament.run import OUTPUTS, tournament
 _MAX_IN_TABLE = 12
 
 
-@with_settings(*SIDE_DEFAULTS, *RULE_DEFAULTS)
+@with_settings(*MATCH_SETTINGS)
 def command(
     networks: Annotated[list[str], typer.Argument(help="Two or more, named as for match.")],
     games: Annotated[int, typer.Option(help="For each two networks.")] = DEFAULT_GAMES,

@@ -14,7 +14,7 @@ import numpy as np
 from jaxcheckers.evaluation.weights import as_evaluation, read_weights
 from jaxcheckers.matches.config import SETTINGS, Matchup
 from jaxcheckers.matches.manifest import with_kept_settings
-from jaxcheckers.networks.graph import PAIRS
+from jaxcheckers.networks.graph import MAX_VERTICES, pairs
 from jaxcheckers.networks.naming import as_network, from_text
 from jaxcheckers.networks.network import Network
 from jaxcheckers.support.errors import InputError, shown, whole_number
@@ -180,5 +180,5 @@ def _checked(key: str, item: Any, folder: str) -> tuple[Any, Any]:
     if not isinstance(item, str | int | float):
         raise InputError(f"{key} takes a value, a list of them or a range, not {shown(item)}")
     if key == "links":
-        item = whole_number(key, item, 0, len(PAIRS))
+        item = whole_number(key, item, 0, len(pairs(MAX_VERTICES)))
     return item, item

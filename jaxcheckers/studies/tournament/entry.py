@@ -12,7 +12,7 @@ from jaxcheckers.support.errors import InputError, one_of, whole_number
 from jaxcheckers.support.writing import PathLike
 
 MAX_ENTRANTS = 200
-SETTINGS = ("games", "seed", *SIDE_DEFAULTS, *RULE_DEFAULTS, "policy")
+SETTINGS = ("games", "seed", "board", "vary_openings", *SIDE_DEFAULTS, *RULE_DEFAULTS, "policy")
 
 
 @dataclasses.dataclass(frozen=True)
