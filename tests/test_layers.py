@@ -13,7 +13,7 @@ from tests.support import ROOT
 # The only imports that reach upwards or back. Each must be inside a function.
 LAZY_EXCEPTIONS = {
     ("game.state", "viz"),  # A state draws itself.
-    ("game.diagram", "game.state"),  # So does a diagram, as a state.
+    ("game.diagram", "viz"),  # So does a diagram.
     ("networks.network", "formats"),  # `as_network` takes a path.
 }
 

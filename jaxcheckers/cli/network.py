@@ -44,7 +44,7 @@ def _for_a_person(measures: Measures, ignored: tuple[str, ...]) -> str:
     own = measures.vertices[: len(measures.vertices) - measures.added_vertices]
     rows = {
         "Network": measures.name,
-        "Vertices": f"{len(own)}{filled_up(measures.added_vertices)}",
+        "Vertices": f"{len(own)}{filled_up(measures.added_vertices, 12)}",
         "Links": measures.links,
         **({"Ignored": ", ".join(ignored)} if ignored else {}),
         "Components": measures.components,

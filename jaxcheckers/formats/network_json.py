@@ -10,7 +10,8 @@ from jaxcheckers.networks.network import Network
 from jaxcheckers.support.errors import InputError, shown
 from jaxcheckers.support.parsing import parse_json
 
-FORMAT, VERSION = "jaxcheckers-network", 1
+# Version 2 adds `board`. A network that is not placed on another board than 8 is written as 1.
+FORMAT, VERSIONS = "jaxcheckers-network", (1, 2)
 
 _END_KEYS = ("source", "from"), ("target", "to")
 
@@ -25,9 +26,9 @@ def read(text: str) -> Labelled:
         if not any(isinstance(cell, dict) for row in data for cell in row):
             return network_tables.read_sheets({"": data})
     data = data if isinstance(data, dict) else {"elements": data}
-    if data.get("format") == FORMAT and data.get("version") != VERSION:
+    if data.get("format") == FORMAT and data.get("version") not in VERSIONS:
         raise InputError(
-            f"its format has version {shown(data.get('version'))}, and only {VERSION} is known"
+            f"its format has version {shown(data.get('version'))}, and only 1 and 2 are known"
             " here: upgrade jaxcheckers"
         )
     listed, edges = _nodes_and_edges(data)
@@ -42,7 +43,7 @@ def read(text: str) -> Labelled:
     names = names_of(nodes)
     squares = {names[n]: node["square"] for n, node in nodes.items() if "square" in node}
     placement = data.get("placement") if data.get("format") == FORMAT else None
-    return graph._replace(squares=squares or placement)
+    return graph._replace(squares=squares or placement, board=data.get("board", 8))
 
 
 def _nodes_and_edges(data: dict[str, Any]) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -115,7 +116,9 @@ def to_text(network: Network, about: Mapping[str, Any] | None) -> str:
         for node, square in zip(nodes, network.placement, strict=False):
             node["square"] = square
     edges = [{"source": source, "target": target} for source, target in network.edges]
-    head = {"format": FORMAT, "version": VERSION, "directed": False, "multigraph": False}
+    head = {"format": FORMAT, "version": VERSIONS[0], "directed": False, "multigraph": False}
+    if network.board not in (None, 8):  # Version 1 would be read as the board of 8.
+        head |= {"version": VERSIONS[1], "board": network.board}
     if network.placement in ("back", "front"):
         head["placement"] = network.placement
     whole = {**head, "graph": dict(about or {}), "nodes": nodes, "edges": edges}

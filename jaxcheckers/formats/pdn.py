@@ -13,11 +13,12 @@ from jaxcheckers.formats.pdn_tags import (
     ENGLISH_DRAUGHTS,
     OWN_TAGS,
     OtherGameError,
+    read_board,
     read_set_up,
     set_up_tags,
 )
 from jaxcheckers.formats.validation import Replayed, replay_all
-from jaxcheckers.game.board import SQUARES
+from jaxcheckers.game.board import board_of
 from jaxcheckers.game.notation import is_lay, waypoints
 from jaxcheckers.game.transcript import Transcript
 from jaxcheckers.support.errors import InputError, printable, shown
@@ -108,7 +109,7 @@ def to_pdn(game: Transcript) -> str:
     if len(tags) < len(game.tags):
         raise InputError("two tag names differ only in their first letter's case: rename one")
     for move in game.moves:
-        waypoints(move)
+        waypoints(move, game.start.geometry)
     tags |= {"Result": game.result, **set_up_tags(game)}
     header = "".join(f'[{name} "{_quoted(value)}"]\n' for name, value in tags.items())
     words = [
@@ -173,23 +174,25 @@ class _Draft:
             self.error = self.error or self._finding(entry.place, kind, str(error))
 
     def _set_up(self, tags: dict[str, str]) -> None:
-        moves, turned = tuple(self.entry.moves), False
-        if moves and _is_lettered(moves[0]):
+        moves, turned, board = tuple(self.entry.moves), False, read_board(tags)
+        if board == 8 and moves and _is_lettered(moves[0]):
             turned = self._is_turned(tags)
             moves = tuple(numbered(move, turned=turned) for move in moves)
         if tags.get("FEN", "").lstrip().startswith("?"):
-            tags["FEN"] = self._with_turn(tags["FEN"].lstrip()[1:], moves)
-        fields, notes = read_set_up(tags, turned=turned)
+            tags["FEN"] = self._with_turn(tags["FEN"].lstrip()[1:], moves, board)
+        fields, notes = read_set_up(tags, board, turned=turned)
         for note in notes:
             self._note(note)
-        _refuse_other_games(moves, from_start=not tags.get("FEN"))
+        if board == 8:
+            _refuse_other_games(moves, from_start=not tags.get("FEN"))
         self.game = dataclasses.replace(self.game, moves=moves, **fields)
         if len(moves) > MAX_MOVES:
             self._stop_at(MAX_MOVES, "too_long", f"a game has at most {MAX_MOVES:,} moves")
             self.game = dataclasses.replace(self.game, moves=())
+        geometry = self.game.start.geometry
         for index, move in enumerate(self.game.moves):
             try:
-                waypoints(move)
+                waypoints(move, geometry)
             except InputError as error:
                 self._stop_at(index, "illegal", str(error))
                 self.game = dataclasses.replace(self.game, moves=moves[:index])
@@ -208,11 +211,11 @@ class _Draft:
             return is_named and not fen.startswith("?")  # PlayStrategy calls the first side White.
         return first[1] < "5"
 
-    def _with_turn(self, pieces: str, moves: tuple[str, ...]) -> str:
+    def _with_turn(self, pieces: str, moves: tuple[str, ...], board: int) -> str:
         """A FEN whose turn was `?`. It goes to the owner of the first piece to move."""
-        white = read_set_up({"FEN": "W" + pieces})[0]["start"].white
-        first = waypoints(moves[0])[0] if moves else None
-        turn = "White" if first in (*white.men, *white.kings) else "Black"
+        start = read_set_up({"FEN": "W" + pieces}, board)[0]["start"]
+        first = waypoints(moves[0], start.geometry)[0] if moves else None
+        turn = "White" if first in (*start.white.men, *start.white.kings) else "Black"
         self._note(f"the FEN does not say whose turn it is: taken as {turn}'s")
         return turn[0] + pieces
 
@@ -251,7 +254,7 @@ def _refuse_other_games(moves: tuple[str, ...], *, from_start: bool) -> None:
     """The first move tells. Later on, a square past 32 is more likely a slip of the pen."""
     if moves and moves[0][0].isdigit():
         squares = list(map(int, re.findall("[0-9]+", moves[0])))
-        if max(squares) > SQUARES[-1]:
+        if max(squares) > board_of(8).squares[-1]:
             raise OtherGameError(f"its first move, {shown(moves[0])}, has a square past 32")
         if from_start and squares[0] > 20:
             raise OtherGameError(f"White moves first, with {shown(moves[0])}")

@@ -1,22 +1,23 @@
 """The PDN tags that say where a game begins and by what rules it is played."""
 
 import dataclasses
+import functools
 import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from jaxcheckers.formats.fen import read_loose_fen, write_fen
-from jaxcheckers.game.board import COLOURS
-from jaxcheckers.game.diagram import START, SideDiagram, as_diagram
-from jaxcheckers.game.notation import NUMBERS
+from jaxcheckers.game.board import COLOURS, board_of
+from jaxcheckers.game.diagram import SideDiagram, as_diagram, start_diagram
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.transcript import NO_AUTOMATIC_DRAW, Transcript
 from jaxcheckers.game.variants import BASE_GAME
-from jaxcheckers.networks.graph import PAIRS, VERTICES
 from jaxcheckers.support.errors import InputError, one_of, printable, shown
 
-VERSION_TAG, VERSION = "NetworkCheckers", "1"
+# Version 2 adds other boards and secret networks. A game that has neither is written as version 1.
+VERSION_TAG, VERSIONS = "NetworkCheckers", ("1", "2")
+BOARD_TAG = "BoardSize"  # `Board` is taken: it is a player's place in a team.
 ENGLISH_DRAUGHTS = "21"
 
 
@@ -31,7 +32,11 @@ _NETWORK_TAGS = (
     *_RULE_TAGS,
     *(c.title() + tag for c in COLOURS for tag in ("Vertices", "Links", "Names", *_VARIANT_TAGS)),
 )
-OWN_TAGS = {tag.lower(): tag for tag in ("GameType", "SetUp", "FEN", "Result", *_NETWORK_TAGS)}
+OWN_TAGS = {
+    tag.lower(): tag for tag in ("GameType", "SetUp", "FEN", "Result", BOARD_TAG, *_NETWORK_TAGS)
+}
+
+_start = functools.cache(start_diagram)
 
 
 class OtherGameError(InputError):
@@ -43,30 +48,40 @@ class OtherGameError(InputError):
 
 def set_up_tags(game: Transcript) -> dict[str, str]:
     """The tags of a game's start and rules. Plain draughts gets only standard ones."""
-    tags, fen = {"GameType": ENGLISH_DRAUGHTS}, write_fen(game.start)
-    if fen != write_fen(START):
+    board, fen = game.start.board, write_fen(game.start)
+    # The long form of GameType tells other programs that this is not the usual board.
+    tags = {"GameType": ENGLISH_DRAUGHTS + f",B,{board},{board},N1,0" * (board != 8)}
+    if fen != write_fen(_start(board)):
         tags |= {"SetUp": "1", "FEN": fen}
-    plain = read_loose_fen(fen)[0], NO_AUTOMATIC_DRAW, (NUMBERS, NUMBERS)
+    if board != 8:
+        tags |= {VERSION_TAG: VERSIONS[1], BOARD_TAG: str(board)}
+    plain = read_loose_fen(fen, board)[0], NO_AUTOMATIC_DRAW, (_numbers(board),) * 2
     if (game.start, game.rules, game.names) == plain:
         return tags
 
-    tags[VERSION_TAG] = VERSION
+    armies = game.start.black, game.start.white
+    tags.setdefault(VERSION_TAG, VERSIONS[any(army.variant.secret for army in armies)])
     tags |= {tag: str(getattr(game.rules, name)) for tag, name in _RULE_TAGS.items()}
     if game.start.quiet_plies:
         tags["QuietPlies"] = str(game.start.quiet_plies)
-    armies = game.start.black, game.start.white
     for colour, army, names in zip(COLOURS, armies, game.names, strict=True):
-        tags |= {colour.title() + tag: value for tag, value in _army_tags(army, names).items()}
+        own = _army_tags(army, names, board)
+        tags |= {colour.title() + tag: value for tag, value in own.items()}
     return tags
 
 
-def _army_tags(army: SideDiagram, names: tuple[str, ...]) -> dict[str, str]:
+def _numbers(board: int) -> tuple[str, ...]:
+    """The names of vertices that have none of their own."""
+    return tuple(map(str, range(board_of(board).home)))
+
+
+def _army_tags(army: SideDiagram, names: tuple[str, ...], board: int) -> dict[str, str]:
     pieces = sorted({**army.men, **army.kings}.items())
     tags = {
         "Vertices": " ".join(f"{square}:{vertex}" for square, vertex in pieces),
         "Links": " ".join(f"{low}-{high}" for low, high in army.edges),
     }
-    if names != NUMBERS:
+    if names != _numbers(board):
         plain = all(re.fullmatch(r"[\w.-]+", name) for name in names)
         tags["Names"] = " ".join(names) if plain else json.dumps(names)
     for tag, name in _VARIANT_TAGS.items():
@@ -75,31 +90,41 @@ def _army_tags(army: SideDiagram, names: tuple[str, ...]) -> dict[str, str]:
     return tags
 
 
+def read_board(tags: Mapping[str, str]) -> int:
+    """The size of a game's board. Only our own tags tell a large board from another game's."""
+    one_of(f"version of {VERSION_TAG}", tags.get(VERSION_TAG, VERSIONS[0]), VERSIONS)
+    size = _options(tags, {BOARD_TAG: "board"}).get("board", 8)
+    if size != 8 and VERSION_TAG not in tags:
+        raise OtherGameError(f"its {BOARD_TAG} is {shown(size)}, and it has no {VERSION_TAG} tag")
+    return board_of(size).size
+
+
 def read_set_up(
-    tags: Mapping[str, str], *, turned: bool = False
+    tags: Mapping[str, str], board: int, *, turned: bool = False
 ) -> tuple[dict[str, Any], list[str]]:
     """A transcript's `start`, `rules` and `names` from `OWN_TAGS`, with notes for the reader."""
     kind = tags.get("GameType", "").partition(",")[0].strip()
     if kind not in (ENGLISH_DRAUGHTS, "", "?") and "english" not in kind.lower():
         raise OtherGameError(f"its GameType is {shown(kind)}, not {ENGLISH_DRAUGHTS}")
-    start, notes = START, list[str]()
+    start, notes = _start(board), list[str]()
     if fen := tags.get("FEN", "").strip():
-        if re.search(r"(?<![0-9HF])(?:3[3-9]|[4-9][0-9])(?![0-9])", fen):
+        if board == 8 and re.search(r"(?<![0-9HF])(?:3[3-9]|[4-9][0-9])(?![0-9])", fen):
             raise OtherGameError("its FEN has a square past 32")
-        start, notes = read_loose_fen(fen, turned=turned)
+        start, notes = read_loose_fen(fen, board, turned=turned)
     if not any(tag in tags for tag in _NETWORK_TAGS):
         return {"start": start}, notes
 
-    one_of(f"version of {VERSION_TAG}", tags.get(VERSION_TAG, VERSION), [VERSION])
     rules = dataclasses.replace(NO_AUTOMATIC_DRAW, **_options(tags, _RULE_TAGS))
-    position = {"turn": start.turn, **_options(tags, {"QuietPlies": "quiet_plies"})}
+    position = {"turn": start.turn, "board": board, **_options(tags, {"QuietPlies": "quiet_plies"})}
     position |= {colour: _side(tags, colour.title(), getattr(start, colour)) for colour in COLOURS}
-    names = tuple(_names(tags, colour.title() + "Names") for colour in COLOURS)
+    names = tuple(_names(tags, colour.title() + "Names", board) for colour in COLOURS)
     return {"start": as_diagram(position), "rules": rules, "names": names}, notes
 
 
 def _options(tags: Mapping[str, str], names: Mapping[str, str], prefix: str = "") -> dict[str, Any]:
     def value(text: str) -> int | str:
+        if text.lower() in ("true", "false"):
+            return text.lower() == "true"
         return int(text) if re.fullmatch("[0-9]{1,10}", text) else text
 
     given = ((name, tags.get(prefix + tag)) for tag, name in names.items())
@@ -116,7 +141,7 @@ def _side(tags: Mapping[str, str], colour: str, army: SideDiagram) -> dict[str, 
     return {
         "men": {square: pieces[square] for square in army.men},
         "kings": {square: pieces[square] for square in army.kings},
-        "edges": _pairs(tags, f"{colour}Links", "-") if f"{colour}Links" in tags else PAIRS,
+        "edges": _pairs(tags, f"{colour}Links", "-") if f"{colour}Links" in tags else army.edges,
         **_options(tags, _VARIANT_TAGS, colour),
     }
 
@@ -130,12 +155,13 @@ def _pairs(tags: Mapping[str, str], tag: str, joint: str) -> list[tuple[int, int
     return pairs
 
 
-def _names(tags: Mapping[str, str], tag: str) -> tuple[str, ...]:
-    text = tags.get(tag, " ".join(NUMBERS)).strip()
+def _names(tags: Mapping[str, str], tag: str, board: int) -> tuple[str, ...]:
+    numbers = _numbers(board)
+    text = tags.get(tag, " ".join(numbers)).strip()
     try:
         names = json.loads(text) if text.startswith("[") else text.split()
     except (ValueError, RecursionError):
         names = []
-    if len(names) != VERTICES or not all(isinstance(name, str) for name in names):
-        raise InputError(f"{tag} must hold 12 names: words, or a JSON list of strings")
+    if len(names) != len(numbers) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"{tag} must hold {len(numbers)} names: words, or a JSON list of strings")
     return tuple(map(printable, names))

@@ -8,6 +8,7 @@ from typing import Any
 from jaxcheckers.formats.fen import is_fen, read_fen
 from jaxcheckers.game.diagram import Diagram, as_diagram
 from jaxcheckers.game.variants import BASE_GAME, Variant
+from jaxcheckers.networks.placement import check_board
 from jaxcheckers.support.errors import InputError
 from jaxcheckers.support.parsing import short_int, without_repeats
 from jaxcheckers.support.reading import read_text
@@ -16,11 +17,16 @@ from jaxcheckers.support.writing import PathLike
 _NOT_SPACE = re.compile(r"\S")
 
 
-def read_positions(path: PathLike, variant: Variant = BASE_GAME) -> list[Diagram]:
-    """The positions of a file. They may also be spread over lines, or stand in a JSON list."""
-    text = read_text(path)
+def read_positions(
+    path: PathLike, variant: Variant = BASE_GAME, *, board: int = 8
+) -> list[Diagram]:
+    """The positions of a file. They may also be spread over lines, or stand in a JSON list.
+
+    They are on `board`, and a side plays by `variant`, except in what they say for themselves.
+    """
+    board, text = check_board(board), read_text(path)
     if is_fen(text.lstrip()):
-        return _read_fens(path, text, variant)
+        return _read_fens(path, text, variant, board)
     decoder = json.JSONDecoder(parse_int=short_int, object_pairs_hook=_one_piece_a_square)
     diagrams: list[Diagram] = []
     end = 0
@@ -28,7 +34,8 @@ def read_positions(path: PathLike, variant: Variant = BASE_GAME) -> list[Diagram
         try:
             value, end = decoder.raw_decode(text, start.start())
             diagrams += (
-                as_diagram(v, variant) for v in (value if isinstance(value, list) else [value])
+                as_diagram(v, variant, board)
+                for v in (value if isinstance(value, list) else [value])
             )
         except json.JSONDecodeError as error:
             problem = f"not JSON ({error.msg}): write one position on each line"
@@ -41,11 +48,11 @@ def read_positions(path: PathLike, variant: Variant = BASE_GAME) -> list[Diagram
     return diagrams
 
 
-def _read_fens(path: PathLike, text: str, variant: Variant) -> list[Diagram]:
+def _read_fens(path: PathLike, text: str, variant: Variant, board: int) -> list[Diagram]:
     diagrams = []
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            diagrams += [read_fen(line, variant)] if line.strip() else []
+            diagrams += [read_fen(line, variant, board=board)] if line.strip() else []
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
     return diagrams

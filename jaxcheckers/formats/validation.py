@@ -5,6 +5,7 @@ four directions, and lives on while it is legal and can still be what was writte
 """
 
 import dataclasses
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,11 +15,11 @@ import jax
 import numpy as np
 
 from jaxcheckers.game import rules
-from jaxcheckers.game.actions import HOP_ACTIONS
-from jaxcheckers.game.board import COLOURS, bitboard
+from jaxcheckers.game.actions import hop_actions
+from jaxcheckers.game.board import COLOURS
 from jaxcheckers.game.diagram import to_columns
 from jaxcheckers.game.movegen import settle
-from jaxcheckers.game.notation import LANDINGS, Played, is_lay, spell, waypoints
+from jaxcheckers.game.notation import Played, is_lay, landings, spell, waypoints
 from jaxcheckers.game.options import MAX_QUIET_LIMIT, Rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.state import State, try_action
@@ -62,9 +63,9 @@ def replay_all(games: Sequence[Transcript], *, keep_positions: bool = False) -> 
     """Plays every game as far as it is legal."""
     groups = defaultdict(list)
     for number, game in enumerate(games):
-        groups[game.rules.ties, game.rules.min_component].append(number)
+        groups[game.start.board, game.rules.ties, game.rules.min_component].append(number)
     replayed: dict[int, Replayed] = {}
-    for (ties, min_component), numbers in groups.items():
+    for (_, ties, min_component), numbers in groups.items():
         options = Rules(ties, min_component, MAX_QUIET_LIMIT)  # One program for every limit.
         for first in range(0, len(numbers), _GAMES_AT_ONCE):
             some = numbers[first : first + _GAMES_AT_ONCE]
@@ -75,13 +76,15 @@ def replay_all(games: Sequence[Transcript], *, keep_positions: bool = False) -> 
 
 @dataclasses.dataclass
 class _Tree:
-    """Every branch of some games that share their rule options."""
+    """Every branch of some games that share their board and rule options."""
 
     games: list[Transcript]
     options: Rules
     keep_positions: bool
 
     def __post_init__(self) -> None:
+        self.geometry = self.games[0].start.geometry
+        self.landings = np.array(landings(self.geometry.board))
         self.script = _script(self.games)
         self.limits = np.array([game.rules.quiet_limit for game in self.games])
         self.nodes: list[tuple[int, int, bool, bool]] = [(-1, 0, False, False)] * len(self.games)
@@ -120,7 +123,8 @@ class _Tree:
 
     def _grow(self, branches: _Branches) -> tuple[np.ndarray, _Branches]:
         """Every branch that is one action longer, and the row that each came from."""
-        is_link = branches.square >= HOP_ACTIONS
+        hops = hop_actions(self.geometry.board)
+        is_link = branches.square >= hops
         goes_on = (branches.square > 0) & (branches.position.quiet < self.limits[branches.game])
         rows, direction = np.nonzero(goes_on[:, None] & (~is_link[:, None] | (np.arange(4) == 0)))
         old, is_link = take(branches, rows), is_link[rows]
@@ -129,7 +133,7 @@ class _Tree:
         after, legal = in_blocks(try_action, len(rows), state, action)
 
         jumped, passed = outcome(old.position, action, after.position)
-        landing = np.where(is_link, action, LANDINGS[action % HOP_ACTIONS, jumped.astype(int)])
+        landing = np.where(is_link, action, self.landings[action % hops, jumped.astype(int)])
         arrived = landing == self.script.points[old.cursor]
         is_last = self.script.is_last[old.cursor]
         complete = passed | is_link
@@ -160,7 +164,7 @@ class _Tree:
         return path[::-1]
 
     def _moves(self, path: list[int]) -> tuple[str, ...]:
-        return spell(Played(*self.nodes[node][1:]) for node in path[1:])
+        return spell((Played(*self.nodes[node][1:]) for node in path[1:]), self.geometry)
 
     def _stops(self, path: list[int]) -> list[Position]:
         """The positions between moves. Any hop that leaves the turn where it is, is a jump."""
@@ -168,7 +172,8 @@ class _Tree:
 
 
 def _script(games: Sequence[Transcript]) -> _Script:
-    moves = [route for game in games for route in (*map(waypoints, game.moves), (0,))]
+    route_of = functools.cache(functools.partial(waypoints, geometry=games[0].start.geometry))
+    moves = [route for game in games for route in (*map(route_of, game.moves), (0,))]
     points = np.fromiter(itertools.chain(*moves, [0]), np.int64)
     ends = np.cumsum(np.fromiter(map(len, moves), np.int64))
     is_last = np.zeros(len(points), bool)
@@ -191,19 +196,22 @@ def _ambiguity(one: Sequence[str], other: Sequence[str]) -> tuple[int, str]:
 def _why_not(game: Transcript, index: int, branch: _Branches) -> str:
     """Why a move could not go on from where a branch stopped."""
     position, move = branch.position, game.moves[index]
-    colour, square = COLOURS[int(position.white)].capitalize(), waypoints(move)[0]
+    colour, square = (
+        COLOURS[int(position.white)].capitalize(),
+        waypoints(move, position.geometry)[0],
+    )
     if branch.node != branch.fork:
         return "no capture takes that route to its end, and a piece must jump for as long as it can"
     if rules.is_lost(position):
         return f"the game is over: {colour} has no move"
     if position.quiet >= game.rules.quiet_limit:
         return f"the game is over: drawn after {game.rules.quiet_limit} plies without a capture"
-    if square >= HOP_ACTIONS:
+    if square >= hop_actions(position.board):
         return f"{colour} may not {'lay' if is_lay(move) else 'cut'} that link here"
-    if not position.us & bitboard([square]):
+    if square not in position.board.squares_of(position.us):
         return f"{colour} is to move, and has no piece on square {square}"
-    if not rules.mobile(position) & bitboard([square]):
+    if square not in position.board.squares_of(rules.mobile(position)):
         return f"the piece on square {square} is cut off from {colour}'s largest component"
-    if any(rules.jumps(position, rules.mobile(position))):
+    if any(jax.tree.leaves(rules.jumps(position, rules.mobile(position)))):
         return f"{colour} must capture, and this is none of its captures"
     return f"the piece on square {square} cannot go there"

@@ -40,6 +40,12 @@ class SideDiagram:
     def __post_init__(self) -> None:
         object.__setattr__(self, "edges", _in_order(tuple(map(tuple, self.edges))))
 
+    @property
+    def vertices(self) -> int:
+        """The size of its network, as far as its pieces and links show it."""
+        linked = itertools.chain.from_iterable(self.edges)
+        return 1 + max([*self.men.values(), *self.kings.values(), *linked], default=-1)
+
 
 @functools.lru_cache(maxsize=16)
 def _in_order(edges: tuple[tuple[int, int], ...]) -> tuple[tuple[int, int], ...]:
@@ -79,14 +85,14 @@ class Diagram:
         return Geometry(self.board, board_of(self.board).home)
 
     def __str__(self) -> str:
-        from jaxcheckers.game.state import from_position
+        from jaxcheckers.viz import scene
 
-        return str(from_position(self))
+        return str(scene.of_diagram(self))
 
     def _repr_svg_(self) -> str:
-        from jaxcheckers.game.state import from_position
+        from jaxcheckers.viz import scene, svg
 
-        return from_position(self).to_svg()
+        return svg.picture([scene.of_diagram(self)])
 
 
 def _repeated(items: list[int]) -> int | None:

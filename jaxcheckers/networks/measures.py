@@ -10,12 +10,13 @@ import numpy as np
 
 from jaxcheckers.compiler import kernels
 from jaxcheckers.networks import graph as graphs
-from jaxcheckers.networks.graph import VERTICES, Graph
+from jaxcheckers.networks.graph import Graph
 from jaxcheckers.networks.labelled import Label
 from jaxcheckers.networks.naming import as_network
 from jaxcheckers.networks.network import Network
 from jaxcheckers.support.bits import Word
 
+VERTICES = 12
 CURVES = ("random_failure", "degree_attack", "worst_attack")
 
 _SURVIVORS = np.arange(1 << VERTICES, dtype=np.uint32)
@@ -56,7 +57,7 @@ def measure(network: Any, *, seed: int = 0) -> Measures:
     """Measures anything that `as_network` takes. From a family it draws one graph by the seed."""
     import networkx
 
-    network = as_network(network).draw(seed)
+    network = as_network(network).sized(VERTICES).draw(seed)
     adjacency = network.adjacency
     degrees = adjacency.sum(1)
     graph = networkx.empty_graph(VERTICES)

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from jaxcheckers import figures
-from jaxcheckers.game.board import coordinates
-from jaxcheckers.networks.graph import VERTICES
+from jaxcheckers.game.board import board_of
 from jaxcheckers.networks.labelled import filled_up
 from jaxcheckers.networks.measures import CURVES, measure
 from jaxcheckers.networks.naming import as_network
@@ -33,7 +32,7 @@ def plot_network(axes: Any, network: Any) -> None:
     import networkx
 
     network = as_network(network)
-    graph = networkx.empty_graph(VERTICES)
+    graph = networkx.empty_graph(network.size)
     graph.add_edges_from(network.pairs)
     parts = sorted(networkx.connected_components(graph), key=len, reverse=True)
     placed = not isinstance(network.placement, str)
@@ -41,7 +40,7 @@ def plot_network(axes: Any, network: Any) -> None:
         places = _on_board(axes, np.array(network.placement))
     else:
         order = [v for part in parts for v in networkx.dfs_preorder_nodes(graph, min(part))]
-        angles = 2 * np.pi * np.argsort(order) / VERTICES
+        angles = 2 * np.pi * np.argsort(order) / network.size
         places = np.stack([np.sin(angles), np.cos(angles)], 1)
         axes.set(xlim=(-1.6, 1.6), ylim=(-1.4, 1.4))
 
@@ -56,7 +55,9 @@ def plot_network(axes: Any, network: Any) -> None:
             _label(axes, str(name), places[v], np.array([0, -0.3]) if placed else places[v] * 0.14)
 
     key = "blue: the largest component" + "; baseline at the bottom" * placed
-    axes.set_title(f"{network.name[-48:]}\n{len(network.pairs)} links{filled_up(network.added)}")
+    axes.set_title(
+        f"{network.name[-48:]}\n{len(network.pairs)} links{filled_up(network.added, network.size)}"
+    )
     axes.text(0.5, 0, key, transform=axes.transAxes, ha="center", va="top", color=figures.GREY)
     axes.set_aspect(1.4 if placed else 1)
     axes.set_axis_off()
@@ -66,7 +67,7 @@ def _on_board(axes: Any, squares: np.ndarray) -> np.ndarray:
     """Draws the three home rows as their owner sees them, and gives each vertex's place."""
     from matplotlib import patches
 
-    rows, columns = coordinates(squares)
+    rows, columns = board_of(8).coordinates(squares)
     for square, row, column in zip(squares, rows, columns, strict=True):
         axes.add_patch(patches.Rectangle((column - 0.5, row - 0.5), 1, 1, color="#ECECEC"))
         axes.text(column - 0.46, row + 0.45, square, va="top", color=figures.GREY, size=6)

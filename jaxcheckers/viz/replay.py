@@ -102,6 +102,11 @@ def _rules(story: Story) -> Iterator[str]:
             yield f"{side} may lay {counted(variant.spare_links, 'new link')}."
         if variant.cuts:
             yield f"{side} may cut {counted(variant.cuts, 'enemy link')}, each in place of a move."
+        if variant.secret:
+            yield (
+                f"{side}'s links are secret: its opponent sees only which pieces are in its main"
+                " group."
+            )
     if story.game.rules.ties == "all":
         yield "Groups that tie for the largest all count as the main group."
     if story.game.rules.min_component > 1:

@@ -11,13 +11,14 @@ import jax
 import numpy as np
 
 from jaxcheckers.game import rules
-from jaxcheckers.game.board import COLOURS, squares_of
+from jaxcheckers.game.board import COLOURS, Board
 from jaxcheckers.game.connectivity import active_links
-from jaxcheckers.game.diagram import SideDiagram, from_words
+from jaxcheckers.game.diagram import Diagram, SideDiagram, from_words
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position
+from jaxcheckers.game.state import from_position
 from jaxcheckers.game.variants import Variant
-from jaxcheckers.networks.graph import VERTICES, to_pairs
+from jaxcheckers.networks.graph import to_pairs
 from jaxcheckers.viz.words import SIDES, counted
 
 _MOST_OF_A_BATCH = 8
@@ -101,14 +102,20 @@ def cell(square: int, board: int) -> tuple[int, int]:
     return 2 * place + 1 - row % 2, row
 
 
+def of_diagram(diagram: Diagram) -> Scene:
+    """The scene of a position that is given outright, under the default rules."""
+    state = from_position(diagram)
+    return first_few(state.position, state.rules)[0]
+
+
 def first_few(position: Position, options: Rules) -> list[Scene]:
     """The scene of a position, or those of the first few of a batch."""
     columns = jax.tree.map(lambda leaf: np.ravel(leaf)[:_MOST_OF_A_BATCH], position)
     return list(scenes(columns, options))
 
 
-def scenes(positions: Position, options: Rules) -> Iterator[Scene]:
-    """The scenes of positions that are NumPy columns."""
+def scenes(positions: Position, options: Rules, start: Diagram | None = None) -> Iterator[Scene]:
+    """The scenes of positions that are NumPy columns. If they are of one game, give its `start`."""
     size = len(positions.white)
     rows = max(_FEWEST_ROWS, 1 << (size - 1).bit_length())
     padded = jax.tree.map(lambda column: np.resize(column, rows), positions)
@@ -116,12 +123,15 @@ def scenes(positions: Position, options: Rules) -> Iterator[Scene]:
     for row in range(size):
         position, (lost, over, sides) = jax.tree.map(lambda column, i=row: column[i], facts)
         diagram = from_words(position)
-        board, pieces = 8, (VERTICES, VERTICES)
+        board, whole = position.board, start or diagram
+        pieces = whole.black.vertices, whole.white.vertices
         turn = COLOURS.index(diagram.turn)
         armies = diagram.black, diagram.white
-        camps = tuple(map(_camp, armies, pieces, sides[::-1] if turn else sides))
+        camps = tuple(map(_camp, [board] * 2, armies, pieces, sides[::-1] if turn else sides))
         score = float(turn) if lost else 0.5 if over else None
-        yield Scene(board, camps, turn, score, _status(camps, turn, score, diagram.quiet_plies))
+        yield Scene(
+            board.size, camps, turn, score, _status(camps, turn, score, diagram.quiet_plies)
+        )
 
 
 @jax.jit
@@ -133,7 +143,7 @@ def _facts(position: Position, options: Rules) -> tuple[jax.Array, jax.Array, li
     return rules.is_lost(position), rules.is_over(position, options), sides
 
 
-def _camp(army: SideDiagram, pieces: int, facts: Sequence) -> Camp:
+def _camp(board: Board, army: SideDiagram, pieces: int, facts: Sequence) -> Camp:
     mobile, connected, active = facts
     vertex_on = {**army.men, **army.kings}
     squares = {vertex: square for square, vertex in vertex_on.items()}
@@ -143,8 +153,8 @@ def _camp(army: SideDiagram, pieces: int, facts: Sequence) -> Camp:
         variant=army.variant,
         squares=squares,
         kings=frozenset(army.kings.values()),
-        main_group=frozenset(vertex_on[square] for square in squares_of(connected)),
-        mobile=frozenset(vertex_on[square] for square in squares_of(mobile)),
+        main_group=frozenset(vertex_on[square] for square in board.squares_of(connected)),
+        mobile=frozenset(vertex_on[square] for square in board.squares_of(mobile)),
         links=links,
         out_of_range=living - links,
         is_complete=len(army.edges) >= math.comb(pieces, 2) and army.variant.link_range is None,

@@ -105,7 +105,9 @@ def story_of(game: Transcript) -> Story:
     if len(moves) < len(game.moves) and fault:
         raise InputError(f"moves[{fault[0]}], {shown(game.moves[fault[0]])}: {fault[1]}")
     columns = jax.tree.map(lambda *words: np.array(words), *positions)
-    return tell(dataclasses.replace(game, moves=moves), list(scenes(columns, game.rules)))
+    return tell(
+        dataclasses.replace(game, moves=moves), list(scenes(columns, game.rules, game.start))
+    )
 
 
 def tell(game: Transcript, views: Sequence[Scene]) -> Story:
