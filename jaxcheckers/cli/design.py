@@ -56,7 +56,8 @@ def _for_a_person(result: DesignResult) -> str:
     links = " ".join(f"{a}-{b}" for a, b in result.network.edges)
     rows = [("Links, by home square", links or "none")]
     for match in result.matches:
-        name = match.settings["b"] + filled_up(match.settings.get("added_vertices_b", 0))
+        added = match.settings.get("added_vertices_b", 0)
+        name = match.settings["b"] + filled_up(added, match.settings["pieces_b"])
         rows.append((f"Against {name}", with_interval(match.score, match.interval)))
     if len(result.matches) > 1:
         rows.append(("Mean score", with_interval(result.score, result.interval)))

@@ -9,11 +9,12 @@ import pytest
 
 import jaxcheckers as jc
 from jaxcheckers.cli.main import run
-from jaxcheckers.networks.graph import PAIRS
+from jaxcheckers.networks.graph import pairs as pairs_of
 from jaxcheckers.studies.design import run as designing
-from jaxcheckers.studies.design.candidates import Space, as_networks
+from jaxcheckers.studies.design.candidates import Space
 from jaxcheckers.studies.design.search import FEWEST_PAIRS, race, search
 
+PAIRS = pairs_of(12)
 QUICK = {"depth": 0, "search_games": 20_000, "games": 4000}
 
 
@@ -25,7 +26,7 @@ def test_every_candidate_is_new_and_keeps_to_the_budget_and_the_limit(links, lim
     parents = space.founders(16, rng)
     everyone = parents + space.children(parents, 56, rng)
     assert len(set(everyone)) == 72
-    for candidate, network in zip(everyone, as_networks(everyone), strict=True):
+    for candidate, network in zip(everyone, map(space.network, everyone), strict=True):
         assert network.pairs == [PAIRS[link] for link in sorted(candidate)]
         assert network.adjacency.sum() == 2 * links
         assert network.adjacency.sum(0).max() <= limit

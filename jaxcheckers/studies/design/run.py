@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from jaxcheckers.game.geometry import default_pieces
 from jaxcheckers.matches.config import MAX_GAMES, Matchup
 from jaxcheckers.matches.manifest import with_kept_settings
 from jaxcheckers.matches.study import Study
 from jaxcheckers.networks.naming import list_networks
 from jaxcheckers.networks.network import Network
 from jaxcheckers.runtime.workers import Progress
-from jaxcheckers.studies.design.candidates import Candidate, Space, as_networks
+from jaxcheckers.studies.design.candidates import Candidate, Space
 from jaxcheckers.studies.design.result import DesignResult
 from jaxcheckers.studies.design.search import FEWEST_PAIRS, search
 from jaxcheckers.support.errors import whole_number
@@ -55,21 +56,25 @@ def design(
         **settings: Any other setting of `match`, in which the design is A.
     """
     began = time.perf_counter()
-    space = Space.of(links, max_degree)
     opponents = list_networks(against)
     count = whole_number("the number of opponents", len(opponents), 1, MAX_OPPONENTS)
     search_games = whole_number("search games", search_games, 2 * FEWEST_PAIRS * count, MAX_GAMES)
     each = -(-whole_number("games", games, 1, MAX_GAMES) // count)
     settings = with_kept_settings(folder, settings)
+    if settings.get("board") is None:
+        settings["board"] = next((other.board for other in opponents if other.board), None)
+    if settings.get("pieces") is None:
+        settings["pieces"] = default_pieces(opponents, settings["board"])
     matchups = [Matchup.of("complete", opponent, games=each, **settings) for opponent in opponents]
+    space = Space.of(links, max_degree, matchups[0].a.network.size, matchups[0].board)
 
     seed = matchups[0].seed
     with Study("design", folder, progress, devices=devices, workers=workers, lanes=lanes) as study:
-        arena = _Arena(matchups, seed, study)
+        arena = _Arena(space, matchups, seed, study)
         rng = np.random.default_rng([seed, 0])
         outcome = search(space, arena.judge, search_games // (2 * count), rng)
         games_spent, search_seconds = study.games, time.perf_counter() - began
-        (network,) = as_networks([outcome.winner])
+        network = space.network(outcome.winner)
         fresh = study.play(arena.new_matchups([network], matchups[0].pairs))
     return DesignResult(
         network=network,
@@ -87,8 +92,8 @@ def design(
 class _Arena:
     """Plays candidates against the opponents. No seed is used for two rounds or two opponents."""
 
-    def __init__(self, matchups: list[Matchup], seed: int, study: Study) -> None:
-        self.matchups, self.study = matchups, study
+    def __init__(self, space: Space, matchups: list[Matchup], seed: int, study: Study) -> None:
+        self.space, self.matchups, self.study = space, matchups, study
         self._next_seed = int(np.random.default_rng([seed, 1]).integers(1 << 48))
 
     def new_matchups(self, networks: Sequence[Network], pairs: int) -> list[Matchup]:
@@ -103,7 +108,7 @@ class _Arena:
 
     def judge(self, candidates: Sequence[Candidate], pairs: int) -> np.ndarray:
         """Each candidate's mean score over so many pairs of games with each opponent."""
-        matchups = self.new_matchups(as_networks(candidates), pairs)
+        matchups = self.new_matchups(list(map(self.space.network, candidates)), pairs)
         half_points = np.array(
             [tally.pairs @ np.arange(5) for tally, _ in self.study.tally(matchups)]
         )
