@@ -51,6 +51,7 @@ from .studies.tournament.plots import draw_tournament as draw_tournament
 from .studies.tournament.plots import plot_payoffs as plot_payoffs
 from .studies.tournament.result import TournamentResult as TournamentResult
 from .studies.tournament.run import tournament as tournament
+from .support.bits import count as count
 from .support.errors import InputError as InputError
 from .viz.network_picture import draw_network as draw_network
 from .viz.network_picture import plot_network as plot_network

@@ -15,25 +15,26 @@ from jaxcheckers.matches.analysis import Analysis, analyse
 from jaxcheckers.matches.config import RULE_DEFAULTS
 
 
-@with_settings("weights", "control", "link_range", *RULE_DEFAULTS)
+@with_settings("weights", "quiescence", "control", "link_range", "secret", *RULE_DEFAULTS)
 def command(
     file: Annotated[str, typer.Argument(help="A file of JSON Lines or FENs, or one FEN.")],
     depth: Annotated[int, typer.Option(help="Search depth in plies, from 1.")] = 3,
+    board: Annotated[int, typer.Option(help="6, 8, 10 or 12.")] = 8,
     as_json: Json = False,
     **settings: Any,
 ) -> None:
     """Give the exact value of every legal move of each position.
 
-    --control and --link-range hold for the sides that do not give their own.
+    --board, --control, --link-range and --secret hold wherever a position does not give its own.
     """
-    weights = settings.pop("weights", "paper")
+    search = {name: settings.pop(name) for name in ("weights", "quiescence") if name in settings}
     rules = Rules(**{name: settings.pop(name) for name in RULE_DEFAULTS if name in settings})
     variant = Variant(**settings)
     if is_fen(file) and not os.path.exists(file):
-        positions = [read_fen(file, variant)]
+        positions = [read_fen(file, variant, board=board)]
     else:
-        positions = read_positions(file, variant)
-    analyses = analyse(positions, depth=depth, weights=weights, rules=rules)
+        positions = read_positions(file, variant, board=board)
+    analyses = analyse(positions, depth=depth, rules=rules, **search)
     for number, (position, analysis) in enumerate(zip(positions, analyses, strict=True), 1):
         print(
             json.dumps(analysis.as_dict())

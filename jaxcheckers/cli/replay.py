@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.cli.options import Json, with_settings
+from jaxcheckers.cli.options import MATCH_SETTINGS, Json, with_settings
 from jaxcheckers.formats.pdn import Reading, read_games, write_pdn
 from jaxcheckers.game.transcript import Transcript
-from jaxcheckers.matches.config import MAX_GAMES, RULE_DEFAULTS, SIDE_DEFAULTS
+from jaxcheckers.matches.config import MAX_GAMES
 from jaxcheckers.matches.transcripts import match_games
 from jaxcheckers.support.errors import InputError, shown, whole_number
 from jaxcheckers.viz.replay import check_replay, write_replay
@@ -24,7 +24,7 @@ _GAME = "A match's games count from 0, with A as Black in the even ones; a file'
 _OUT = "A page (.html), an animation (.svg) or a game file (.pdn). [default: game-N.html]"
 
 
-@with_settings(*SIDE_DEFAULTS, *RULE_DEFAULTS, per_side=True)
+@with_settings(*MATCH_SETTINGS, per_side=True)
 def command(
     a: Annotated[str, typer.Argument(help="A PDN file, or network A of a match.")],
     b: Annotated[str | None, typer.Argument(help="Network B of the match.")] = None,
