@@ -89,15 +89,14 @@ def test_one_network_however_it_was_saved(form, saved):
     named = form in NAMED_TEXTS
     network = jc.as_network(saved(NAMED_TEXTS[form] if named else NUMBERED_TEXTS[form.strip()]))
     assert list(network.labels) == (NAMES if named else list(range(9)))
-    assert network.added == 3
-    assert network.adjacency.tolist() == np.pad(MATRIX, (0, 3)).tolist()
+    assert network.adjacency.tolist() == MATRIX.tolist()
 
 
 def test_graphs_arrays_and_files_play_the_same_games(saved, tmp_path):
     np.save(tmp_path / "net.npy", MATRIX)
     adjacency_list = saved("\n".join(nx.generate_adjlist(NUMBERED)), "net.adjlist")
     forms = NAMED, nx.MultiDiGraph(NUMBERED), MATRIX, tmp_path / "net.npy", adjacency_list
-    results = [jc.match(form, "hub:11", depth=0, games=400) for form in forms]
+    results = [jc.match(form, "hub:11", depth=0, games=400, pieces=12) for form in forms]
     assert len({(result.wins, result.draws, result.plies) for result in results}) == 1
     assert results[0].settings["vertices_a"][:9] == NAMES
     assert results[0].settings["added_vertices_a"] == 3
@@ -189,7 +188,7 @@ def test_the_output_says_what_was_ignored(saved, capsys):
         "links of weight 0, repeated links, self-loops, weights, line 1, the column 'kind'"
         in capsys.readouterr().out
     )
-    assert run(["match", path, "hub:11", "--depth", "0", "--games", "2"]) == 0
+    assert run(["match", path, "hub:11", "--pieces", "12", "--depth", "0", "--games", "2"]) == 0
     assert "Ignored in A" in capsys.readouterr().out
     assert jc.as_network(np.triu(np.ones((3, 3)))).ignored == ("direction", "self-loops")
 
@@ -231,14 +230,14 @@ def test_a_placed_network_reads_back_here_and_in_networkx(tmp_path):
 
 def test_the_network_command_keeps_names_and_says_what_it_added(saved, tmp_path, capsys):
     path, picture = saved(lines("{},{}").replace("Gus", "<b>$Gus$")), tmp_path / "net.svg"
-    assert run(["network", path, "--picture", str(picture)]) == 0
+    assert run(["network", path, "--pieces", "12", "--picture", str(picture)]) == 0
     assert "filled up to 12 with 3 unlinked" in capsys.readouterr().out
     assert "Zoë O'Neil" in picture.read_text("utf-8")
     assert "<b>" not in picture.read_text("utf-8")
     assert run(["network", path, "--picture", str(picture)]) == 2
     assert "already exists" in capsys.readouterr().err
 
-    assert run(["match", path, "hub:11", "--depth", "0", "--games", "2"]) == 0
+    assert run(["match", path, "hub:11", "--pieces", "12", "--depth", "0", "--games", "2"]) == 0
     assert "filled up to 12 with 3 unlinked" in capsys.readouterr().out
 
 

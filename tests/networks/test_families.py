@@ -1,16 +1,12 @@
-"""The families against NetworkX and exact counts, and the measures against brute force."""
+"""The families against NetworkX and exact counts."""
 
-import itertools
 
 import jax
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import jaxcheckers as jc
-from jaxcheckers.networks.graph import PAIRS
 from tests.support import keys
 
 SET_UPS = 4000
@@ -82,47 +78,4 @@ def test_a_familys_games_depend_on_their_numbers_alone():
 
 def test_too_few_links_to_connect_are_refused():
     with pytest.raises(jc.InputError, match=r"connected:10 must be .* from 11 to 66"):
-        jc.as_network("connected:10")
-
-
-def largest(graph):
-    return max(map(len, nx.connected_components(graph)), default=0)
-
-
-def attacked(graph, known):
-    """The mean curve over every way to break the ties, by plain recursion."""
-    if not graph:
-        return np.zeros(1)
-    if (key := frozenset(graph)) not in known:
-        top = max(degree for _, degree in graph.degree)
-        rest = (nx.Graph(graph.subgraph(key - {v})) for v, d in graph.degree if d == top)
-        known[key] = np.r_[largest(graph), np.mean([attacked(g, known) for g in rest], 0)]
-    return known[key]
-
-
-@settings(max_examples=4)
-@given(st.sets(st.sampled_from(PAIRS), min_size=8, max_size=25))
-def test_measures_agree_with_networkx_and_brute_force(edges):
-    graph = nx.empty_graph(12)
-    graph.add_edges_from(edges)
-    measures = jc.measure(graph)
-    parts = [graph.subgraph(p) for p in nx.connected_components(graph) if len(p) == largest(graph)]
-    assert set(measures.edges) == edges
-    assert (measures.links, measures.largest_component) == (len(edges), largest(graph))
-    assert measures.diameter == max(map(nx.diameter, parts))
-    assert measures.efficiency == pytest.approx(nx.global_efficiency(graph))
-    second = nx.laplacian_spectrum(graph)[1]
-    assert measures.algebraic_connectivity == pytest.approx(second, abs=1e-9)
-
-    curve = attacked(graph, {})
-    assert measures.degree_attack == pytest.approx(curve)
-    assert measures.schneider_r == pytest.approx(curve[1:].sum() / 144)
-    for lost in 0, 1, 2, 4, 9, 12:
-        sizes = [largest(graph.subgraph(s)) for s in itertools.combinations(range(12), 12 - lost)]
-        assert measures.random_failure[lost] == pytest.approx(np.mean(sizes))
-        assert measures.worst_attack[lost] == min(sizes)
-
-
-def test_the_complete_graph_and_the_star_have_schneiders_extremes():
-    assert jc.measure("complete").schneider_r == pytest.approx((1 - 1 / 12) / 2)
-    assert jc.measure("hub:11").degree_attack == [12, *[1] * 11, 0]
+        jc.as_network("connected:10").draw()

@@ -25,7 +25,9 @@ def as_word(vertices):
     return sum(1 << vertex for vertex in vertices)
 
 
-@given(st.sets(st.sampled_from(graph.PAIRS), max_size=20), st.sets(st.integers(0, 11), max_size=12))
+@given(
+    st.sets(st.sampled_from(graph.pairs(12)), max_size=20), st.sets(st.integers(0, 11), max_size=12)
+)
 def test_the_closure_agrees_with_networkx(edges, dead):
     whole = nx.empty_graph(12)
     whole.add_edges_from(edges)

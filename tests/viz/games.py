@@ -1,15 +1,13 @@
-"""Games for the tests of pictures, built with no help from the engine."""
+"""Games for the tests of pictures, whose moves are chosen with no help from the engine."""
 
 import itertools
 import random
-import types
 
 import networkx as nx
 
 import jaxcheckers as jc
 from jaxcheckers.game.diagram import as_diagram
-from jaxcheckers.viz.scene import Camp, Scene
-from jaxcheckers.viz.story import tell
+from jaxcheckers.viz.story import story_of
 from tests import reference
 
 RELAYS = [*(f"Relay station {n}" for n in range(1, 10)), "Headquarters", "Head office", "Depot"]
@@ -40,10 +38,13 @@ HUB_FALLS = jc.Transcript(
 )
 
 
-def random_game(seed, variants=(), **rules):
+def random_game(seed, variants=(), size=reference.USUAL, **rules):
     """A game by the reference, and the reference's position at the start and after each move."""
     rng = random.Random(seed)
-    starts = (reference.random_position(rng, variants) for _ in itertools.count())
+    starts = (
+        reference.random_position(rng, variants, max(12, size.vertices), size)
+        for _ in itertools.count()
+    )
     # If every variant is in use, all these games share one compiled program.
     start = next(
         start
@@ -53,14 +54,14 @@ def random_game(seed, variants=(), **rules):
             for name in variants
         )
     )
-    game = reference.Game.of(start, **rules)
+    game = reference.Game.of(start, size=size, **rules)
     stops, moves, route = [game], [], []
     while not game.over() and (route or len(moves) < 30):
         action = rng.choice(game.actions() if rng.random() < 0.3 else game.hops() or game.actions())
         after = game.after(action)
-        if action >= reference.LAY:
-            low, high = reference.PAIRS[(action - reference.LAY) % 66]
-            moves.append(f"{'lay' if action < reference.CUT else 'cut'}:{low}-{high}")
+        if action >= size.lay:
+            low, high = size.pairs[(action - size.lay) % len(size.pairs)]
+            moves.append(f"{'lay' if action < size.cut else 'cut'}:{low}-{high}")
         else:
             route = [*(route or [action // 4 + 1]), *after.board.keys() - game.board.keys()]
             if after.turn != game.turn:
@@ -77,30 +78,8 @@ def thirty_a_side():
     hub = max(graphs[0], key=graphs[0].degree)
     order = [v for v in range(30) if v != hub]
     order.insert(26, hub)
-    places = dict(zip(order, range(1, 31), strict=True)), {v: 43 + v for v in range(30)}
-    moves = ("27-33", "43-37", "33-39", "44x33")
-
-    def scene(turn):
-        camps = []
-        for graph, squares in zip(graphs, places, strict=True):
-            living = graph.subgraph(squares)
-            main = frozenset(max(nx.connected_components(living), key=len))
-            links = frozenset(tuple(sorted(link)) for link in living.edges)
-            none = frozenset()
-            camps.append(Camp(jc.Variant(), dict(squares), none, main, main, links, none, False))
-        return Scene(12, tuple(camps), turn, None, f"{('Black', 'White')[turn]} to move")
-
-    scenes = [scene(0)]
-    for mover, (source, target) in zip(
-        itertools.cycle([0, 1]), [(27, 33), (43, 37), (33, 39), (44, 33)], strict=False
-    ):
-        own = places[mover]
-        own[next(v for v in own if own[v] == source)] = target
-        if abs(source - target) > 7:
-            del places[0][hub]
-        scenes.append(scene(1 - mover))
-    record = jc.Transcript(moves, tags={"Event": "Thirty a side"})
-    game = types.SimpleNamespace(
-        **vars(record) | {"names": (THIRTY, THIRTY)}, numbering=record.numbering, score=None
-    )
-    return tell(game, scenes)
+    black = {"men": dict(enumerate(order, 1)), "edges": list(graphs[0].edges)}
+    white = {"men": {43 + v: v for v in range(30)}, "edges": list(graphs[1].edges)}
+    start = as_diagram({"board": 12, "turn": "black", "black": black, "white": white})
+    moves, tags = ("27-33", "43-37", "33-39", "45x34"), {"Event": "Thirty a side"}
+    return story_of(jc.Transcript(moves, start, tags=tags, names=(THIRTY, THIRTY)))

@@ -15,6 +15,7 @@ import jaxcheckers as jc
 from jaxcheckers.cli.main import run
 from jaxcheckers.viz import pages, replay
 from jaxcheckers.viz.story import story_of
+from tests import reference
 from tests.support import VARIANTS
 from tests.viz.games import HUB_FALLS, THIRTY, random_game, thirty_a_side
 
@@ -216,21 +217,27 @@ def assert_frame_tells(frame, before, after):
 
 
 @pytest.mark.parametrize(
-    ("variants", "rules", "deeds"),
+    ("board", "variants", "rules", "deeds"),
     [
-        ((), {}, ["takes", "cuts off"]),
-        (VARIANTS, {}, ["takes its own", "stretches", "brings", "lays", "cuts the", "connects"]),
+        *((board, (), {}, ["takes", "cuts off"]) for board in (6, 8, 10, 12)),
         *(
-            pytest.param((variant,), rules, ["takes"], marks=pytest.mark.slow)
+            pytest.param(
+                board, (*VARIANTS, "secret"), {}, ["takes", "lays"], marks=pytest.mark.slow
+            )
+            for board in (6, 10, 12)
+        ),
+        (8, VARIANTS, {}, ["takes its own", "stretches", "brings", "lays", "cuts the", "connects"]),
+        *(
+            pytest.param(8, (variant,), rules, ["takes"], marks=pytest.mark.slow)
             for variant in VARIANTS
             for rules in ({}, {"ties": "all", "min_component": 2})
         ),
     ],
 )
-def test_events_agree_with_the_reference(visit, variants, rules, deeds):
+def test_events_agree_with_the_reference(visit, board, variants, rules, deeds):
     told = ""
-    for seed in range(8):
-        game, stops = random_game(seed, variants, **rules)
+    for seed in range(8 if board <= 8 else 3):
+        game, stops = random_game(seed, variants, reference.Size(board), **rules)
         frames = visit(game).evaluate(READ_EVERY_FRAME)
         for frame, pair in zip(frames, itertools.pairwise([stops[0], *stops]), strict=True):
             assert_frame_tells(frame, *pair)
