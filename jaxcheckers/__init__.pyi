@@ -9,6 +9,7 @@ from .evaluation.advisors import MoverOnly as MoverOnly
 from .evaluation.evaluation import Evaluation as Evaluation
 from .evaluation.evaluation import linear as linear
 from .evaluation.weights import read_weights as read_weights
+from .evaluation.weights import untrained_expert as untrained_expert
 from .evaluation.weights import untrained_neural as untrained_neural
 from .formats.fen import read_fen as read_fen
 from .formats.fen import write_fen as write_fen

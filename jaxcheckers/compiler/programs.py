@@ -123,7 +123,8 @@ def _register(kind: type) -> None:
 def _versions() -> str:
     """All that a trace depends on besides its arguments."""
     source = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+    package = Path(__file__).parents[1]
+    for path in sorted([*package.rglob("*.py"), *package.rglob("trained/*.json")]):
         source.update(path.read_bytes())
     wide = jax.dtypes.canonicalize_dtype(int)
     return f"{source.hexdigest()} {jax.__version__} {jaxlib.version.__version__} {wide}"

@@ -11,7 +11,7 @@ import numpy as np
 from jax import Array, lax
 
 from jaxcheckers.compiler import unstable
-from jaxcheckers.evaluation import neural
+from jaxcheckers.evaluation import expert, neural
 from jaxcheckers.evaluation.advisors import ADVISORS, PAPER_ADVISORS, Advisor, balance
 from jaxcheckers.game.position import Position
 from jaxcheckers.support.bits import Word
@@ -99,12 +99,14 @@ def name_of(path: Any) -> str:
 
 
 def kind_of(evaluation: Evaluation) -> str:
-    """`"linear"`, `"neural"`, or the name of a user's function."""
+    """`"linear"`, `"neural"`, `"expert"`, or the name of a user's function."""
     function = evaluation.function
     if isinstance(function, Linear):
         return "linear"
     if function is neural.evaluate:
         return "neural"
+    if function in (expert.evaluate, expert.evaluate_trained):
+        return "expert"
     return function_name(function)
 
 
@@ -118,7 +120,17 @@ def is_built_in(evaluation: Evaluation) -> bool:
     """Whether none of its code is the user's."""
     if isinstance(evaluation.function, Linear):
         return not own_advisors(evaluation)
-    return evaluation.function is neural.evaluate
+    return evaluation.function in (neural.evaluate, expert.evaluate, expert.evaluate_trained)
+
+
+def with_constants(evaluation: Evaluation) -> Evaluation:
+    """The same values, but faster for the built-in `expert`, whose weights become constants."""
+    if evaluation.function is not expert.evaluate:
+        return evaluation
+    pairs = zip(*map(jax.tree.leaves, (evaluation.params, expert.trained())), strict=True)
+    if all(isinstance(own, np.ndarray) and np.array_equal(own, other) for own, other in pairs):
+        return dataclasses.replace(evaluation, function=expert.evaluate_trained, params=None)
+    return evaluation
 
 
 def title_of(evaluation: Evaluation) -> str:

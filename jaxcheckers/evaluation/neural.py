@@ -9,12 +9,12 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
 from jaxcheckers.evaluation.advisors import ADVISORS, MoverOnly, measures
+from jaxcheckers.evaluation.rounding import rounded
 from jaxcheckers.game.position import Position
 from jaxcheckers.support.bits import Word, select
 from jaxcheckers.support.errors import InputError
@@ -54,7 +54,7 @@ def evaluate(params: Mapping[str, Any], position: Position) -> Array:
     check_board(position.board.size)
     squares, advisors = _inputs(position)
     limits = dict.fromkeys(params, _WEIGHT_LIMIT) | {"direct": _DIRECT_LIMIT}
-    w = {name: _rounded(params[name], -top, top, _WEIGHT_BITS) for name, top in limits.items()}
+    w = {name: rounded(params[name], -top, top, _WEIGHT_BITS) for name, top in limits.items()}
     dot = functools.partial(jnp.dot, precision=lax.Precision.HIGHEST)
     first = _activated(dot(squares, w["board"]) + dot(advisors, w["advisors"]) + w["first_bias"])
     second = _activated(dot(first, w["second"]) + w["second_bias"])
@@ -103,16 +103,4 @@ def _turned(board: Word) -> Word:
 
 
 def _activated(sums: Array) -> Array:
-    return _rounded(sums, 0, _ACTIVATION_LIMIT, _ACTIVATION_BITS)
-
-
-def _rounded(numbers: Array, lowest: float, highest: float, bits: int) -> Array:
-    return _nearest_whole(jnp.clip(numbers, lowest, highest) * 2**bits) / 2**bits
-
-
-@jax.custom_jvp
-def _nearest_whole(numbers: Array) -> Array:
-    return jnp.round(numbers)
-
-
-_nearest_whole.defjvps(lambda tangent, *_: tangent)
+    return rounded(sums, 0, _ACTIVATION_LIMIT, _ACTIVATION_BITS)

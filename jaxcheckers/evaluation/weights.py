@@ -14,7 +14,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxcheckers.compiler import unstable
-from jaxcheckers.evaluation import neural
+from jaxcheckers.evaluation import expert, neural
 from jaxcheckers.evaluation.evaluation import (
     MAX_WEIGHT,
     PAPER_WEIGHTS,
@@ -31,7 +31,7 @@ from jaxcheckers.support.rng import MAX_SEED
 from jaxcheckers.support.writing import PathLike
 
 VERSION = 1
-BUILT_IN = ("paper", "tuned", "neural")
+BUILT_IN = ("paper", "tuned", "neural", "expert")
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 
 EvaluationLike = Evaluation | Mapping[str, float] | PathLike
@@ -101,6 +101,12 @@ def untrained_neural(weights: EvaluationLike = "tuned", seed: int = 0) -> Evalua
     return Evaluation(neural.evaluate, neural.untrained(start.params, seed))
 
 
+def untrained_expert(seed: int = 0) -> Evaluation:
+    """A model like `expert`, for `learn`. It starts by counting material."""
+    seed = whole_number("the seed", seed, 0, MAX_SEED)
+    return Evaluation(expert.evaluate, expert.untrained(seed), expert.QUIESCENCE)
+
+
 def document(evaluation: Evaluation, learners: list[dict[str, Any] | None]) -> dict[str, Any]:
     """The part of a weights file that is read back."""
     return {"version": VERSION, "evaluation": kind_of(evaluation), "weights": learners}
@@ -138,6 +144,8 @@ def _check_own(evaluation: Evaluation) -> None:
 def _built_in(name: str) -> Evaluation:
     if name == "paper":
         return dataclasses.replace(linear(PAPER_WEIGHTS), scales_rank=True)
+    if name == "expert":
+        return Evaluation(expert.evaluate, expert.trained(), expert.QUIESCENCE)
     contents = json.loads((Path(__file__).parent / "trained" / f"{name}.json").read_bytes())
     (weights,) = contents["weights"]
     if contents["evaluation"] == "linear":
@@ -166,9 +174,8 @@ def _from_file(path: str, learner: int | None, like: Evaluation | None) -> Evalu
         params = [_params(template, learners[0].keys(), weights) for weights in learners]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return Evaluation(
-        template.function, mean_of_learners(jax.tree.map(lambda *each: np.stack(each), *params))
-    )
+    mean = mean_of_learners(jax.tree.map(lambda *each: np.stack(each), *params))
+    return Evaluation(template.function, mean, template.quiescence)
 
 
 def _contents(contents: Any, learner: int | None) -> tuple[Any, list[dict[str, Any]]]:
@@ -197,12 +204,12 @@ def _template(kind: Any, names: Any, like: Evaluation | None) -> Evaluation:
     if kind == "linear":
         own = like.function.advisors if like and isinstance(like.function, Linear) else ()
         return linear(dict.fromkeys(names, 0), dict(own))
-    if like is None and kind != "neural":
+    if like is None and kind not in ("neural", "expert"):
         raise InputError(
-            f"its evaluation is {shown(kind)}, not linear or neural: correct it or, if it is a"
-            " function of your own, read it in Python with read_weights(path, like=evaluation)"
+            f"its evaluation is {shown(kind)}, not linear, neural or expert: correct it or, if it"
+            " is a function of your own, read it in Python with read_weights(path, like=evaluation)"
         )
-    return like or _built_in("neural")
+    return like or _built_in(kind)
 
 
 def _params(template: Evaluation, first_names: Any, weights: dict[str, Any]) -> Any:

@@ -64,7 +64,8 @@ class LearnResult:
             if number in self.diverged:
                 raise DivergedError(divergence({number: self.diverged[number]}))
             params = take(self.params, number)
-        return Evaluation(self.matchup.a.evaluation.function, params)
+        start = self.matchup.a.evaluation
+        return Evaluation(start.function, params, start.quiescence)
 
     @property
     def always_connected(self) -> bool:

@@ -9,7 +9,7 @@ import jax
 from jax import Array, lax
 
 from jaxcheckers.compiler import kernels
-from jaxcheckers.evaluation.evaluation import PAPER_SUM, is_built_in, title_of
+from jaxcheckers.evaluation.evaluation import PAPER_SUM, is_built_in, title_of, with_constants
 from jaxcheckers.evaluation.weights import EvaluationLike
 from jaxcheckers.game.actions import to_action
 from jaxcheckers.game.options import Rules
@@ -87,6 +87,8 @@ def prepare_search(
     Every searcher and agent is made here. The keywords are those of `Searcher`.
     """
     evaluations, agents = agents_for(players)
+    if keep_leaf is None:  # A learner's weights are about to change.
+        evaluations = Evaluations(tuple(map(with_constants, evaluations.each)))
     needs_values = value_forced or in_use.has_link_actions  # There is room for one from depth 1.
     is_watched = not all(map(is_built_in, evaluations.each))
     searcher: Any = Searcher(
