@@ -17,6 +17,10 @@ LAZY_EXCEPTIONS = {
     ("networks.network", "formats"),  # `as_network` takes a path.
 }
 
+UNSTABLE_JAX = re.compile(
+    r"jax\.(_[a-z]\w*|core|custom_batching|experimental|extend|interpreters|lib)\b|jaxlib\.(?!version)"
+)
+
 
 class Import(NamedTuple):
     module: str
@@ -145,3 +149,8 @@ def test_no_import_goes_in_a_circle():
         order.prepare()
     except graphlib.CycleError as error:
         pytest.fail(" imports ".join(reversed(error.args[1])))
+
+
+def test_one_module_holds_every_unstable_name_of_jax():
+    unstable = [i for i in IMPORTS if UNSTABLE_JAX.match(i.name)]
+    assert {found.module for found in unstable} == {"jaxcheckers.compiler.unstable"}

@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 WITHOUT_UNSTABLE_NAMES = """
 import json, sys, jax
-for name in "extend", "extend.core", "interpreters", "custom_batching":
+for name in "extend", "extend.core", "interpreters", "custom_batching", "core":
     sys.modules[f"jax.{name}"] = None
     vars(jax).pop(name, None)
 del jax.lax.pcast, jax.sharding.ManualAxisType, jax.sharding.make_single_device_sharding
