@@ -14,7 +14,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxcheckers.networks.placement import HOMES, check_board
-from jaxcheckers.support.bits import ONE, Bitboard, Count, Wide, Word, when
+from jaxcheckers.support.bits import ONE, Bitboard, Count, Wide, Word, divide, when
 
 BLACK, WHITE = 0, 1
 COLOURS = ("black", "white")
@@ -72,7 +72,7 @@ class Board(abc.ABC):
 
     def coordinates(self, square: Count) -> tuple[Count, Count]:
         """The row and column of a square."""
-        row, place = _divide(square - 1, self.per_row)
+        row, place = divide(square - 1, self.per_row)
         return row, self.size - 2 - 2 * place + (row & 1)
 
     def only(self, square: Count) -> Bitboard:
@@ -166,7 +166,7 @@ class _Dealt(Board):
         return self.per_row, self.per_row + 1, -self.per_row, -self.per_row - 1
 
     def bit_of(self, square: Count) -> Count:
-        bit, word = _divide(square - 1 + _divide(square - 1, self.size)[0], self.words)
+        bit, word = divide(square - 1 + divide(square - 1, self.size)[0], self.words)
         return 32 * word + bit
 
     def ahead(self, squares: Bitboard, direction: int) -> Bitboard:
@@ -177,24 +177,16 @@ class _Dealt(Board):
         return self.from_words([words[n] for n in range(self.words)])
 
     def along(self, hop: Word, distance: int) -> Bitboard:
-        (direction, word), bit = _divide(hop >> 5, self.words), hop & 31
+        (direction, word), bit = divide(hop >> 5, self.words), hop & 31
         if distance:
             step = _in_bytes(self._steps) >> 8 * direction
-            bit, word = _divide(self.words * bit + word + distance * step & 255, self.words)
+            bit, word = divide(self.words * bit + word + distance * step & 255, self.words)
         return self._one_bit(word, bit)
 
 
 def _in_bytes(numbers: Sequence[int]) -> np.uint32:
     """Four small numbers as one word, from which a shift picks one out."""
     return np.uint32(int.from_bytes(bytes(number & 255 for number in numbers), "little"))
-
-
-def _divide(number: Count, divisor: int) -> tuple[Count, Count]:
-    """`divmod` for a number below 256, without the division that vector units lack."""
-    if divisor & divisor - 1:
-        quotient = number * -(-(1 << 16) // divisor) >> 16
-        return quotient, number - quotient * divisor
-    return number >> divisor.bit_length() - 1, number & divisor - 1
 
 
 def board_of(size: object) -> Board:

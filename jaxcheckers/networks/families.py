@@ -41,20 +41,26 @@ def draw_graph(family: Word, given: Graph, random_links: Count, key: rng.Key) ->
     vertices = given.vertices
     if family is None:
         return rows.both_ways(
-            jnp.stack(lower_rows(given)) | _random_links(random_links, key, vertices)
+            _merged(lower_rows(given), _random_links(random_links, key, vertices))
         )
 
     moved = when(family == SMALL_WORLD, _some_links(given, key))
     grown = _attach_by_degree(when(family == SCALE_FREE, given), key)
-    kept, connected = jnp.stack(lower_rows(given & ~moved)), family == CONNECTED
-    kept = select(family == SCALE_FREE, grown, kept)
+    kept, connected = (
+        select(family == SCALE_FREE, grown, lower_rows(given & ~moved)),
+        family == CONNECTED,
+    )
     if vertices > near_trees.RARE_ABOVE:
         rare = connected & (random_links < vertices - 1 + near_trees.EXCESS_LIMIT)
-        kept |= near_trees.draw(rare, random_links, rng.derive(key, 2), vertices)
+        kept = _merged(kept, near_trees.draw(rare, random_links, rng.derive(key, 2), vertices))
         connected, random_links = connected & ~rare, when(~rare, random_links)
     key = _key_that_connects(connected, random_links, key, vertices)
     drawn = _random_links(random_links + count(moved), key, vertices, rows.both_ways(kept))
-    return rows.both_ways(kept | drawn)
+    return rows.both_ways(_merged(kept, drawn))
+
+
+def _merged(some: Rows, more: Rows) -> Rows:
+    return [a | b for a, b in zip(some, more, strict=True)]
 
 
 def _random_links(links: Count, key: rng.Key, vertices: int, avoiding: Rows | None = None) -> Rows:
@@ -72,10 +78,9 @@ def _random_links(links: Count, key: rng.Key, vertices: int, avoiding: Rows | No
             needed, left, number = needed - taken, left - free, number + is_pair
         return (needed, left, number), row
 
-    left = np.uint32(pairs) - (
-        ZERO if avoiding is None else count(avoiding).sum(dtype=np.uint32) // 2
-    )
-    return lax.scan(link_upwards, (links, left, ZERO), (rows.numbers(vertices), avoiding))[1]
+    left = np.uint32(pairs) - (ZERO if avoiding is None else count(avoiding) >> 1)
+    each = rows.numbers(vertices), avoiding and jnp.stack(avoiding)
+    return list(lax.scan(link_upwards, (links, left, ZERO), each)[1])
 
 
 def _some_links(graph: Graph, key: rng.Key) -> Graph:
@@ -94,10 +99,10 @@ def _attach_by_degree(quotas: Graph, key: rng.Key) -> Rows:
     key, each = rng.derive(key, 1), rows.numbers(quotas.vertices)
     wanted = count(jnp.stack(lower_rows(quotas)))
 
-    def add_link(number: Count, carry: tuple[Rows, Array]) -> tuple[Rows, Array]:
+    def add_link(number: Count, carry: tuple[Array, Array]) -> tuple[Array, Array]:
         lower, degrees = carry
         newcomer = jnp.where(count(lower) < wanted, each, ~ZERO).min()
-        on_offer = (each < newcomer) & (rows.pick(lower, newcomer % len(each)) >> each & 1 == 0)
+        on_offer = (each < newcomer) & (when(each == newcomer, lower).max() >> each & 1 == 0)
         bounds = jnp.cumsum(when(on_offer, jnp.maximum(degrees, ONE)), dtype=np.uint32)
         lot = rng.below(key, number, bounds[-1], len(each) ** 2)
         target = (bounds <= lot).sum(dtype=np.uint32)
@@ -105,7 +110,7 @@ def _attach_by_degree(quotas: Graph, key: rng.Key) -> Rows:
         return lower | when(each == newcomer, ONE << target), degrees + is_end.astype(np.uint32)
 
     nothing = jnp.zeros_like(wanted)
-    return lax.fori_loop(ZERO, count(quotas), add_link, (nothing, nothing))[0]
+    return list(lax.fori_loop(ZERO, count(quotas), add_link, (nothing, nothing))[0])
 
 
 def _key_that_connects(wanted: Flag, links: Count, key: rng.Key, vertices: int) -> rng.Key:
@@ -115,7 +120,7 @@ def _key_that_connects(wanted: Flag, links: Count, key: rng.Key, vertices: int) 
     def attempt(number: Word) -> Word:
         """The next attempt's number, with the top bit set if that attempt succeeds."""
         drawn = rows.both_ways(_random_links(links, rng.derive(key, number + 1), vertices))
-        reach = graphs.closure(rows.to_graph(drawn), every_vertex(vertices))
+        reach = graphs.closure(graphs.from_lower_rows(drawn), every_vertex(vertices))
         return number + 1 | when(reach[0] == every_vertex(vertices), found)
 
     found = ONE << 31

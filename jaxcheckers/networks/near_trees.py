@@ -44,7 +44,7 @@ def draw(wanted: Flag, links: Count, key: rng.Key, vertices: int) -> Rows:
 
     start = jnp.zeros(vertices, np.uint32), ONE, when(wanted, links - (vertices - 1))
     lower, *_ = lax.fori_loop(ZERO, when(wanted, np.uint32(len(ends))), offer, start)
-    return lower
+    return list(lower)
 
 
 @functools.cache

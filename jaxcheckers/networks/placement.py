@@ -3,16 +3,14 @@
 import numbers
 from typing import Any, NamedTuple
 
-import jax.numpy as jnp
 import numpy as np
-from jax import Array
 
 from jaxcheckers.networks import rows
 from jaxcheckers.networks.families import draw_graph
-from jaxcheckers.networks.graph import Graph
+from jaxcheckers.networks.graph import Graph, from_lower_rows
 from jaxcheckers.networks.rows import Rows
 from jaxcheckers.support import rng
-from jaxcheckers.support.bits import Count, Word, count, select, when
+from jaxcheckers.support.bits import ZERO, Count, Word, count, divide, pick, select, total, when
 from jaxcheckers.support.errors import InputError, shown
 
 RANDOM, BACK, FRONT, EXPLICIT = (np.uint32(code) for code in range(4))
@@ -62,24 +60,29 @@ def draw_lineup(recipe: Recipe, key: rng.Key, per_row: int) -> Lineup:
     """Draws a side, and renumbers it at random so that ties between components are fair."""
     neighbours = draw_graph(recipe.family, recipe.graph, recipe.random_links, rng.derive(key, 0))
     homes = _place(recipe, neighbours, rng.derive(key, 1), per_row)
-    origins = _shuffled_order(jnp.zeros_like(neighbours), rng.derive(key, 2))
-    graph = rows.to_graph(rows.renumbered(neighbours, origins))
-    return Lineup(graph, tuple(rows.pick(homes, origins)), tuple(origins))
+    origins = _shuffled_order([ZERO] * len(homes), rng.derive(key, 2))
+    graph = from_lower_rows(rows.renumbered(neighbours, origins))
+    homes = rows.for_each(lambda origin: pick(homes, origin), origins)
+    return Lineup(graph, tuple(homes), tuple(origins))
 
 
-def _place(recipe: Recipe, neighbours: Rows, key: rng.Key, per_row: int) -> Array:
+def _place(recipe: Recipe, neighbours: Rows, key: rng.Key, per_row: int) -> list[Count]:
     """Fills the home rows by falling degree, if asked to, and shuffles each row."""
-    last = len(neighbours) - 1
-    order = _shuffled_order(when(recipe.placement != RANDOM, last - count(neighbours)), key)
-    board_rows = select(recipe.placement == FRONT, last - order, order) // per_row
+    by_degree, last = recipe.placement != RANDOM, len(neighbours) - 1
+    order = _shuffled_order([when(by_degree, last - count(row)) for row in neighbours], key)
+    board_rows = [divide(select(recipe.placement == FRONT, last - n, n), per_row)[0] for n in order]
     dealt = _shuffled_order(board_rows, rng.derive(key, 0))
-    return select(recipe.placement == EXPLICIT, jnp.stack(recipe.homes), dealt)
+    return select(recipe.placement == EXPLICIT, list(recipe.homes), dealt)
 
 
-def _shuffled_order(tiers: Array, key: rng.Key) -> Array:
+def _shuffled_order(tiers: list[Count], key: rng.Key) -> list[Count]:
     """Each vertex's place when they are sorted by tier, with ties at random."""
-    each, tier_bits = rows.numbers(len(tiers)), 4 if len(tiers) <= 16 else 5
-    lots = tiers << 32 - tier_bits | rng.bits(key, each) >> tier_bits
-    mine, other = lots[:, None], lots[None, :]
-    is_before = jnp.where(each[None, :] < each[:, None], other <= mine, other < mine)
-    return is_before.sum(1, dtype=np.uint32)
+    tier_bits = 4 if len(tiers) < 16 else 5
+    lots = [tier << 32 - tier_bits | rng.bits(key, v) >> tier_bits for v, tier in enumerate(tiers)]
+
+    def place(vertex: Count, own: Word) -> Count:
+        """The number of lower lots. Of two that are equal, the lower vertex's comes first."""
+        bars = (own + (other < vertex).astype(np.uint32) for other in rows.numbers(len(lots)))
+        return total((lot < bar).astype(np.uint32) for lot, bar in zip(lots, bars, strict=True))
+
+    return rows.for_each(place, list(rows.numbers(len(lots))), lots)

@@ -1,15 +1,17 @@
-"""A graph as an array with each vertex's set of neighbours, for the set-up of a game.
+"""A graph as a list with each vertex's set of neighbours, for the set-up of a game."""
 
-The search wants a `Graph`, whose words are scalars. But scalar code for every pair of 30 vertices
-takes far longer to compile than a set-up takes to run, and code on these arrays does not.
-"""
+from collections.abc import Callable, Sequence
 
+import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import lax
 
-from jaxcheckers.networks.graph import Graph, from_lower_rows
+from jaxcheckers.compiler import kernels
+from jaxcheckers.support.bits import Count, VertexSet, Word, pick, union
 
-Rows = Array  # uint32[vertices]
+Rows = list[VertexSet]
+
+_WRITTEN_OUT = 12
 
 
 def numbers(vertices: int) -> np.ndarray:
@@ -17,26 +19,32 @@ def numbers(vertices: int) -> np.ndarray:
     return np.arange(vertices, dtype=np.uint32)
 
 
-def to_graph(rows: Rows) -> Graph:
-    """The graph of some rows."""
-    return from_lower_rows(list(rows))
+def for_each(function: Callable[..., Word], *columns: Sequence[Word]) -> list[Word]:
+    """`map` over the vertices, for a function that itself looks at every vertex.
+
+    Code for every pair of 30 vertices would take far longer to compile than to run. So a large
+    graph gets a real loop, and only a small one gets the function written out for each vertex.
+    """
+    if len(columns[0]) <= _WRITTEN_OUT:
+        return list(map(function, *columns))
+    fused = kernels.fuse(function)
+    return list(lax.map(lambda row: fused(*row), [jnp.stack(list(c)) for c in columns]))
 
 
 def both_ways(rows: Rows) -> Rows:
     """Gives both ends each link that only one of them has."""
-    each = numbers(len(rows))
-    return rows | _as_sets(rows[None, :] >> each[:, None] & 1)
+
+    def completed(vertex: Count, own: VertexSet) -> VertexSet:
+        return own | union((row >> vertex & 1) << other for other, row in enumerate(rows))
+
+    return for_each(completed, list(numbers(len(rows))), rows)
 
 
-def renumbered(rows: Rows, origins: Array) -> Rows:
+def renumbered(rows: Rows, origins: Sequence[Count]) -> Rows:
     """The graph in which each vertex takes the place of its origin."""
-    return _as_sets(pick(rows, origins)[:, None] >> origins[None, :] & 1)
 
+    def row_of(origin: Count) -> VertexSet:
+        old = pick(rows, origin)
+        return union((old >> other & 1) << v for v, other in enumerate(origins))
 
-def pick(values: Array, indices: Array) -> Array:
-    """`values[indices]`, for indices that are known to be in range."""
-    return values.at[indices].get(mode="promise_in_bounds")
-
-
-def _as_sets(matrix: Array) -> Rows:
-    return (matrix << numbers(len(matrix))[None, :]).sum(1, dtype=np.uint32)
+    return for_each(row_of, origins)

@@ -67,14 +67,22 @@ class Wide:
         return union((self if is_zero else self ^ other).words) != 0
 
 
-def count(bits: Word | Wide) -> Count:
-    """The number of set bits: for a bitboard, its number of squares."""
+def count(bits: Any) -> Count:
+    """The number of set bits in a pytree of words: for a bitboard, its number of squares."""
     return total(map(lax.population_count, jax.tree.leaves(bits)))
 
 
 def total(numbers: Iterable[Count]) -> Count:
     """The sum of at least one number."""
     return functools.reduce(operator.add, numbers)
+
+
+def divide(number: Count, divisor: int) -> tuple[Count, Count]:
+    """`divmod` for a number below 256, without the division that vector units lack."""
+    if divisor & divisor - 1:
+        quotient = number * -(-(1 << 16) // divisor) >> 16
+        return quotient, number - quotient * divisor
+    return number >> divisor.bit_length() - 1, number & divisor - 1
 
 
 def has(bits: Word | Wide, mask: Word | Wide) -> Flag:
