@@ -1,5 +1,6 @@
 """Turns a matchup into the task that plays it, and a table with two games for each set-up."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.policies import Policies
 from jaxcheckers.networks.families import PLAIN
 from jaxcheckers.networks.placement import Lineup, Recipe, draw_lineup
+from jaxcheckers.networks.rows import WRITTEN_OUT
 from jaxcheckers.runtime.games import Game, Observer, PlayGames
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.table import Table
@@ -112,7 +114,12 @@ def blank(set_ups: SetUps, rules: Rules, hardware: Hardware) -> Table:
 
 
 def _arguments(set_ups: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUps, Word, Rules]:
-    size, block = len(set_ups.number[0]), hardware.lanes
+    # Large graphs are drawn in loops, whose turns are too short unless a block is larger.
+    widening = 4 if set_ups.geometry.vertices > WRITTEN_OUT else 1
+    size, block = (
+        len(set_ups.number[0]),
+        math.gcd(widening * hardware.lanes, hardware.capacity // 2),
+    )
 
     def in_blocks(leaf: Word) -> Word:
         if np.ndim(leaf) == 0:

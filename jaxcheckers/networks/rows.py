@@ -11,7 +11,7 @@ from jaxcheckers.support.bits import Count, VertexSet, Word, pick, union
 
 Rows = list[VertexSet]
 
-_WRITTEN_OUT = 12
+WRITTEN_OUT = 12
 
 
 def numbers(vertices: int) -> np.ndarray:
@@ -25,7 +25,7 @@ def for_each(function: Callable[..., Word], *columns: Sequence[Word]) -> list[Wo
     Code for every pair of 30 vertices would take far longer to compile than to run. So a large
     graph gets a real loop, and only a small one gets the function written out for each vertex.
     """
-    if len(columns[0]) <= _WRITTEN_OUT:
+    if len(columns[0]) <= WRITTEN_OUT:
         return list(map(function, *columns))
     fused = kernels.fuse(function)
     return list(lax.map(lambda row: fused(*row), [jnp.stack(list(c)) for c in columns]))

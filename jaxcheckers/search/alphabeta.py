@@ -225,6 +225,7 @@ class Searcher:
     def _wants_killers(self, position: Position) -> bool:
         """They save too little where steps are cheapest, and would choose among tied leaves."""
         cheap = self._has_closed_form(position) and all(trait is None for trait in position.in_use)
+        cheap &= position.board.words == 1
         return self.keep_leaf is None and self._plies >= (4 if cheap else 3)
 
     def _has_closed_form(self, position: Position) -> bool:
