@@ -5,6 +5,7 @@ import functools
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
 
 Placement = str | Sequence[int] | Mapping[Label, int]
 
+_EXAMPLES = Path(__file__).with_name("examples")
 _FAMILY = re.compile(r"([a-z_-]+)\s*:\s*([-+]?\d{1,18})")
 _SUFFIX = re.compile(r"@(back|front|placed|random)$")
 
@@ -85,8 +87,11 @@ def from_text(text: str, folder: str = "") -> Network:
 
 
 def from_file(name: str, folder: str = "") -> Labelled | None:
-    """The graph in the file `PATH` or `FORMAT:PATH`, if there is such a file."""
+    """The graph in the file `PATH`, `FORMAT:PATH` or `example:NAME`, if there is such a file."""
     kind, _, rest = name.partition(":")
+    if kind == "example":
+        one_of("example", rest, [path.stem for path in _EXAMPLES.glob("*.csv")])
+        return from_file(f"{rest}.csv", str(_EXAMPLES))
     for given, path in (None, name), (kind, rest):
         if path and os.path.exists(path := os.path.join(folder, path)):
             from jaxcheckers.formats.networks import read_graph
