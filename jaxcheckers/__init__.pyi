@@ -34,6 +34,9 @@ from .learning.optimizer import DivergedError as DivergedError
 from .learning.result import LearnResult as LearnResult
 from .matches.analysis import Analysis as Analysis
 from .matches.analysis import analyse as analyse
+from .matches.compare import Comparison as Comparison
+from .matches.compare import compare as compare
+from .matches.compare import paired_difference as paired_difference
 from .matches.match import match as match
 from .matches.perft import perft as perft
 from .matches.results import MatchResult as MatchResult

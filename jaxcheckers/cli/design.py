@@ -6,9 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from jaxcheckers.cli.options import Json, Lanes, Seed, Workers, progress_bar, with_settings
-from jaxcheckers.cli.text import columns, with_interval
+from jaxcheckers.cli.text import columns, name_of, with_interval
 from jaxcheckers.matches.config import RULE_DEFAULTS, SIDE_DEFAULTS
-from jaxcheckers.networks.labelled import filled_up
 from jaxcheckers.studies.design.result import DesignResult, check_files
 from jaxcheckers.studies.design.run import FRESH_GAMES, SEARCH_GAMES, design
 
@@ -56,8 +55,7 @@ def _for_a_person(result: DesignResult) -> str:
     links = " ".join(f"{a}-{b}" for a, b in result.network.edges)
     rows = [("Links, by home square", links or "none")]
     for match in result.matches:
-        added = match.settings.get("added_vertices_b", 0)
-        name = match.settings["b"] + filled_up(added, match.settings["pieces_b"])
+        name = name_of(match.settings, "b")
         rows.append((f"Against {name}", with_interval(match.score, match.interval)))
     if len(result.matches) > 1:
         rows.append(("Mean score", with_interval(result.score, result.interval)))

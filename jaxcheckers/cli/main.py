@@ -13,6 +13,7 @@ import jaxcheckers
 from jaxcheckers.cli import (
     analyse,
     check,
+    compare,
     design,
     learn,
     match,
@@ -30,6 +31,7 @@ _IN_DIGITS = "write a whole number in plain digits, such as 100000."
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("match")(match.command)
+app.command("compare")(compare.command)
 app.command("analyse")(analyse.command)
 app.command("learn")(learn.command)
 app.command("network")(network.command)

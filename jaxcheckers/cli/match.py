@@ -14,11 +14,10 @@ from jaxcheckers.cli.options import (
     progress_bar,
     with_settings,
 )
-from jaxcheckers.cli.text import columns, unusual_size, with_interval
+from jaxcheckers.cli.text import columns, name_of, unusual_size, with_interval
 from jaxcheckers.matches.config import DEFAULT_GAMES, SIDE_DEFAULTS, Matchup
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import EVENTS, MatchResult
-from jaxcheckers.networks.labelled import filled_up
 
 _NETWORK = "A network: random:20, hub:11@back, scale-free:20, complete or a file."
 _USUAL = SIDE_DEFAULTS | {"quiescence": 0}
@@ -28,7 +27,13 @@ _USUAL = SIDE_DEFAULTS | {"quiescence": 0}
 def command(
     a: Annotated[str, typer.Argument(help=_NETWORK)],
     b: Annotated[str, typer.Argument(help="Its opponent.")],
-    games: Annotated[int, typer.Option(help="Rounded up to an even number.")] = DEFAULT_GAMES,
+    games: Annotated[
+        int | None, typer.Option(help=f"Rounded up to an even number. [default: {DEFAULT_GAMES}]")
+    ] = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(help="Play until the 95% interval is +/- this, or --games if that is given."),
+    ] = None,
     seed: Seed = 0,
     as_json: Json = False,
     workers: Workers = None,
@@ -36,11 +41,14 @@ def command(
     **settings: Any,
 ) -> None:
     """Play network A against network B, and report A's score."""
-    with progress_bar(games + games % 2) as progress:
+    if games is None and precision is None:
+        games = DEFAULT_GAMES
+    with progress_bar(games and games + games % 2) as progress:
         result = match(
             a,
             b,
             games=games,
+            precision=precision,
             seed=seed,
             workers=workers,
             lanes=lanes,
@@ -87,10 +95,8 @@ def _side(settings: dict[str, Any], letter: str) -> str:
         own["weights"] = "paper"
     elif isinstance(own["weights"], dict):
         own["weights"] = ",".join(f"{name}={x:g}" for name, x in own["weights"].items())
-    name = settings[letter] + filled_up(
-        settings.get(f"added_vertices_{letter}", 0), own.pop("pieces")
-    )
-    parts = [f"{name} at depth {own.pop('depth')}"]
+    del own["pieces"]
+    parts = [f"{name_of(settings, letter)} at depth {own.pop('depth')}"]
     for key, value in own.items():
         if value != _USUAL[key]:
             parts.append(key if value is True else f"{key.replace('_', ' ')} {value}")

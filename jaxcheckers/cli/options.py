@@ -81,7 +81,7 @@ def with_settings(*names: str, per_side: bool = False) -> Callable[[Command], Co
 
 
 @contextlib.contextmanager
-def progress_bar(total: int, unit: str = "games") -> Iterator[Callable[[int], None] | None]:
+def progress_bar(total: int | None, unit: str = "games") -> Iterator[Callable[[int], None] | None]:
     """A function to call with the number done, if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield None
@@ -90,7 +90,7 @@ def progress_bar(total: int, unit: str = "games") -> Iterator[Callable[[int], No
 
     columns = (
         progress.BarColumn(),
-        "{task.completed:,}/{task.total:,}",
+        "{task.completed:,}" if total is None else "{task.completed:,}/{task.total:,}",
         unit,
         progress.TimeRemainingColumn(),
     )

@@ -20,6 +20,12 @@ def with_interval(score: float, interval: tuple[float, float]) -> str:
     return "{:.4f} (95% interval {:.4f} to {:.4f})".format(score, *interval)
 
 
+def name_of(settings: Mapping[str, Any], letter: str) -> str:
+    """The network of side `"a"` or `"b"` in a result's settings, and whether it was filled up."""
+    added = settings.get(f"added_vertices_{letter}", 0)
+    return settings[letter] + filled_up(added, settings[f"pieces_{letter}"])
+
+
 def unusual_size(settings: Mapping[str, Any]) -> str:
     """A result's board and pieces in words, or nothing if they are those of English draughts."""
     board, a, b = (settings[name] for name in ("board", "pieces_a", "pieces_b"))

@@ -1,15 +1,16 @@
 """What is network A worth against network B?"""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from jaxcheckers.matches.config import Matchup
+from jaxcheckers.matches.config import MAX_GAMES, Matchup
 from jaxcheckers.matches.results import Games, MatchResult, Tally
 from jaxcheckers.matches.schedule import Segment, play_segments
+from jaxcheckers.matches.statistics import estimate, pairs_for_precision
 from jaxcheckers.runtime.hardware import Hardware
-from jaxcheckers.runtime.workers import Progress
-from jaxcheckers.support.errors import whole_number
+from jaxcheckers.runtime.workers import Progress, counting_from
+from jaxcheckers.support.errors import real_number, whole_number
 
 MAX_RECORDS = 200_000_000
 
@@ -18,6 +19,7 @@ def match(
     a: Any,
     b: Any,
     *,
+    precision: float | None = None,
     records: bool = False,
     progress: Progress | None = None,
     devices: Sequence[Any] | None = None,
@@ -32,6 +34,8 @@ def match(
     Args:
         a: Anything that `as_network` takes.
         b: Likewise.
+        precision: If given, the match stops once its 95% interval lies within so much of the
+            score, and `games` is only a limit. The result is that of a match of as many games.
         records: Whether to keep a record of each game, at 22 bytes a game.
         progress: Called now and then with the number of games finished.
         devices: JAX devices; by default all the local ones.
@@ -57,11 +61,27 @@ def match(
     matchup = Matchup.of(a, b, **settings)
     if records:
         whole_number("games, if records are kept,", 2 * matchup.pairs, 1, MAX_RECORDS)
-    hardware, whole = Hardware.choose(devices, workers, lanes), Segment(0, range(matchup.pairs))
-    tally, kept = Tally(), []
-    for [(_, record)], _ in play_segments([matchup], [whole], hardware, progress):
-        tally.add(record)
-        if records:
-            kept.append(Games.of(record))
+    hardware, tally, kept = Hardware.choose(devices, workers, lanes), Tally(), []
+    stages: Iterable[range] = [range(matchup.pairs)]
+    if precision is not None:
+        is_limited = settings.get("games") or any(
+            s.network.stack_size for s in (matchup.a, matchup.b)
+        )
+        most = matchup.pairs if is_limited else (MAX_RECORDS if records else MAX_GAMES) // 2
+        stages = _until_precise(tally, real_number("the precision", precision, 1e-5, 0.5), most)
+    for stage in stages:
+        report = counting_from(2 * stage.start, progress)
+        for [(_, record)], _ in play_segments([matchup], [Segment(0, stage)], hardware, report):
+            tally.add(record)
+            if records:
+                kept.append(Games.of(record))
     games = Games.joined(kept) if records else None
     return tally.result(time.perf_counter() - began, matchup.settings(), games)
+
+
+def _until_precise(tally: Tally, precision: float, most: int) -> Iterator[range]:
+    """The runs of set-ups to play. Each must be in the tally before the next is asked for."""
+    played, so_far = 0, None
+    while (wanted := min(pairs_for_precision(so_far, played, precision), most)) > played:
+        yield range(played, wanted)
+        played, so_far = wanted, estimate(tally.pairs.tolist())

@@ -36,6 +36,11 @@ class Games(NamedTuple):
         score = half_points(record).astype(np.float32) / 2
         return cls(score, record.plies.copy(), record.ending.astype(np.uint8), a_is_black, *events)
 
+    @property
+    def pair_scores(self) -> np.ndarray:
+        """A's mean score on each set-up."""
+        return (self.score[::2] + self.score[1::2]) / 2
+
     @classmethod
     def joined(cls, parts: Iterable["Games"]) -> "Games":
         """Several runs of games as one."""

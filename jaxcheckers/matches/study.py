@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from jaxcheckers.matches import cluster
-from jaxcheckers.matches.chunks import Chunk, play_chunks
+from jaxcheckers.matches.chunks import Chunk, play_chunks, unpack
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.folder import Folder
 from jaxcheckers.matches.manifest import MANIFEST
-from jaxcheckers.matches.results import MatchResult, Tally
+from jaxcheckers.matches.results import Games, MatchResult, Tally
 from jaxcheckers.matches.schedule import Segment, count_pairs
 from jaxcheckers.matches.store import Saved
 from jaxcheckers.runtime.hardware import Hardware
@@ -31,7 +31,7 @@ class Study(contextlib.ExitStack):
         progress: Called now and then with the games finished in all rounds, saved ones included.
         client: A Dask client, or its scheduler's address, to play there.
         outputs: As for `Folder`.
-        records: Likewise.
+        records: Whether the folder keeps each game, as `records` needs it to.
         **machine: What `Hardware.choose` takes, if there is no client.
     """
 
@@ -67,27 +67,56 @@ class Study(contextlib.ExitStack):
 
     def tally(self, matchups: Sequence[Matchup]) -> list[tuple[Tally, float]]:
         """Each matchup's totals and seconds. Small ones share lanes, and equal ones play once."""
+        tallies = {matchup.key: Tally() for matchup in matchups}
+        seconds = dict.fromkeys(tallies, 0.0)
+
+        def count(matchup: Matchup, chunk: Chunk | Saved) -> None:
+            tallies[matchup.key].counts += chunk.counts
+            seconds[matchup.key] += chunk.seconds
+
+        self._collect(matchups, count, bool(self.folder and self.folder.store.records))
+        return [(tallies[matchup.key], seconds[matchup.key]) for matchup in matchups]
+
+    def records(self, matchups: Sequence[Matchup]) -> list[Games]:
+        """Each matchup's games, in order."""
+        parts: dict[Any, dict[int, Games]] = {matchup.key: {} for matchup in matchups}
+
+        def keep(matchup: Matchup, chunk: Chunk | Saved) -> None:
+            if isinstance(chunk, Chunk) and chunk.games and not self.folder:
+                parts[matchup.key][chunk.segment.set_ups.start] = unpack(chunk.games)
+
+        self._collect(matchups, keep, records=True)
+        if self.folder:
+            parts = {matchup.key: dict(self.folder.store.games(matchup)) for matchup in matchups}
+        runs = (parts[matchup.key] for matchup in matchups)
+        return [Games.joined(run[first] for first in sorted(run)) for run in runs]
+
+    def _collect(
+        self,
+        matchups: Sequence[Matchup],
+        take: Callable[[Matchup, Chunk | Saved], None],
+        records: bool,
+    ) -> None:
+        """Passes on every chunk of some matchups: the saved ones, then those that it plays."""
         firsts: dict[Any, int] = {}
-        numbers = [firsts.setdefault(matchup.key, n) for n, matchup in enumerate(matchups)]
-        tallies, seconds = {n: Tally() for n in firsts.values()}, [0.0] * len(matchups)
-
-        def count(number: int, chunk: Chunk | Saved) -> None:
-            tallies[number].counts += chunk.counts
-            seconds[number] += chunk.seconds
-
+        for n, matchup in enumerate(matchups):
+            firsts.setdefault(matchup.key, n)
         missing = []
-        for n in tallies:
+        for n in firsts.values():
             saved = self.folder.store.saved(matchups[n]) if self.folder else []
             missing += [Segment(n, gap) for gap in _gaps(saved, matchups[n].pairs)]
             for chunk in saved:
-                count(n, chunk)
+                take(matchups[n], chunk)
         self.games += 2 * (sum(matchup.pairs for matchup in matchups) - count_pairs(missing))
         if missing:
-            self._play(matchups, missing, lambda chunk: count(chunk.segment.matchup, chunk))
-        return [(tallies[n], seconds[n]) for n in numbers]
+            self._play(matchups, missing, take, records)
 
     def _play(
-        self, matchups: Sequence[Matchup], segments: list[Segment], count: Callable[[Chunk], None]
+        self,
+        matchups: Sequence[Matchup],
+        segments: list[Segment],
+        take: Callable[[Matchup, Chunk], None],
+        records: bool,
     ) -> None:
         def report(games: int) -> None:
             if self.progress:
@@ -95,7 +124,6 @@ class Study(contextlib.ExitStack):
 
         if self.folder:
             self.folder.check_open_to_games()
-        records = bool(self.folder and self.folder.store.records)
         if self.hardware:
             batches = play_chunks(matchups, segments, self.hardware, records, report)
         else:
@@ -105,7 +133,7 @@ class Study(contextlib.ExitStack):
                 if self.folder:
                     self.folder.add(matchups, chunks)
                 for chunk in chunks:
-                    count(chunk)
+                    take(matchups[chunk.segment.matchup], chunk)
         self.games += 2 * count_pairs(segments)
 
     def _connect(self) -> Any:
