@@ -14,7 +14,7 @@ from tests.support import ROOT
 LAZY_EXCEPTIONS = {
     ("game.state", "viz"),  # A state draws itself.
     ("game.diagram", "viz"),  # So does a diagram.
-    ("networks.network", "formats"),  # `as_network` takes a path.
+    ("networks.naming", "formats"),  # `as_network` takes a path.
 }
 
 UNSTABLE_JAX = re.compile(

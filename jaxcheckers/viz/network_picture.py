@@ -70,11 +70,14 @@ def plot_network(axes: Any, network: Any) -> None:
         order = [v for part in parts for v in networkx.dfs_preorder_nodes(graph, min(part))]
         angles = 2 * np.pi * np.argsort(order) / size
         places = np.stack([np.sin(angles), np.cos(angles)], 1)
-        axes.set(xlim=(-1.6, 1.6), ylim=(-1.4, 1.4) if size <= _MOST_AROUND else (-1.6, 1.6))
+        across, up = (1.6, 1.4) if size <= _MOST_AROUND else (1.75, 1.75)
+        axes.set(xlim=(-across, across), ylim=(-up, up))
     else:
         places = np.array(list(networkx.spring_layout(graph, seed=0).values()))
 
     paths = [_around_the_others(places, *link) if placed else places[[*link]] for link in links]
+    if not placed and _MOST_AROUND < size <= MAX_VERTICES:
+        paths = list(map(_bowed_inwards, paths))
     axes.add_collection(LineCollection(paths, color="#555555", linewidth=1 if named else 0.3))
     areas = (50 + 22 * np.minimum(network.adjacency.sum(1), 30)) * min(1, 12 / size)
     faces = [figures.COLOURS[0] if v in parts[0] else "white" for v in graph]
@@ -116,6 +119,13 @@ def _around_the_others(places: np.ndarray, i: int, j: int) -> np.ndarray:
     arcs = [places[i] + along * step + height * bulge for height in heights]
     clear = [np.linalg.norm(arc[:, None] - others, axis=2).min(initial=0.36) for arc in arcs]
     return arcs[np.argmax(clear)]
+
+
+def _bowed_inwards(ends: np.ndarray) -> np.ndarray:
+    """A chord that stands clear of a crowded ring, however near its ends are."""
+    along = np.linspace(0, 1, 17)[:, None]
+    bulge = min(np.linalg.norm(ends[1] - ends[0]), 0.5) * along * (1 - along)
+    return (ends[0] + along * (ends[1] - ends[0])) * (1 - 1.5 * bulge)
 
 
 def _label(

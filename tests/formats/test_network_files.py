@@ -120,8 +120,6 @@ def test_any_text_gives_a_graph_or_an_input_error(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("".join(f"hub,n{n}\n" for n in range(1, 14)), "14 vertices"),
-        (nx.to_graph6_bytes(nx.path_graph(13)).decode(), "13 vertices"),
         ("0,1,2\n1,2,3\n2,3,1\n", "line 1, '0,1,2', could be a link or a row of a matrix"),
         ("0 1 0 1\n1 0 1 0\n0 1 0 1\n", "line 1.*not square"),
         ("0 1 0 0\n1 0 1\n0 1 0 1\n0 0 1 0", "line 2.*not square"),
@@ -152,7 +150,7 @@ def test_any_text_gives_a_graph_or_an_input_error(text):
         ("<graphml><graph>", "not GraphML"),
         ('{"nodes": [{"id": 1}], "edges": [[1, 2]]}', "ends at 2"),
         ('{"nodes": [{"id": 1, "square": 3}, {"id": 2}], "edges": []}', "no square for vertex 2"),
-        ('{"format": "jaxcheckers-network", "version": 2}', "version 2"),
+        ('{"format": "jaxcheckers-network", "version": 3}', "version 3"),
     ],
     ids=lambda value: value[:20],
 )
@@ -193,6 +191,12 @@ def test_the_output_says_what_was_ignored(saved, capsys):
     assert jc.as_network(np.triu(np.ones((3, 3)))).ignored == ("direction", "self-loops")
 
 
+def test_a_graph_too_large_to_play_is_refused(saved):
+    path = saved(nx.to_graph6_bytes(nx.path_graph(31)).decode())
+    with pytest.raises(jc.InputError, match=r"net\.txt has 31 vertices.* at most 30"):
+        jc.match(path, "hub:11")
+
+
 def test_names_are_safe_to_print(saved):
     network = jc.as_network(saved("from,to\n\x1b[31mAda\x1b[0m,B\x07o", "a\x1b\udcff.csv"))
     assert network.labels == ("Ada", "Bo")
@@ -216,7 +220,7 @@ def test_a_placed_network_reads_back_here_and_in_networkx(tmp_path):
     path, squares = tmp_path / "placed", dict(zip(NAMES, range(12, 3, -1), strict=True))
     jc.write_network(jc.as_network(NAMED, squares), path)
     network = jc.as_network(path)
-    assert network.placement == (*range(12, 3, -1), 1, 2, 3)
+    assert network.sized(12).placement == (*range(12, 3, -1), 1, 2, 3)
     theirs = nx.node_link_graph(json.loads(path.read_text("utf-8")), edges="edges")
     assert nx.utils.edges_equal(theirs.edges, NAMED.edges)
     assert nx.utils.edges_equal(network.edges, NAMED.edges)

@@ -77,5 +77,5 @@ def test_a_familys_games_depend_on_their_numbers_alone():
 
 
 def test_too_few_links_to_connect_are_refused():
-    with pytest.raises(jc.InputError, match=r"connected:10 must be .* from 11 to 66"):
+    with pytest.raises(jc.InputError, match=r"connected:10 must be from 11 to 66"):
         jc.as_network("connected:10").draw()
