@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from jaxcheckers.cli.options import Json, Lanes, Scheduler, Workers, progress_bar
-from jaxcheckers.cli.text import columns, filling_notes
+from jaxcheckers.cli.text import columns, filling_notes, unusual_size
 from jaxcheckers.matches.manifest import MANIFEST
 from jaxcheckers.matches.results import MatchResult
 from jaxcheckers.studies.sweep.grid import Grid, as_grid
@@ -60,10 +60,12 @@ def command(
 
 def _table(grid: Grid, results: list[MatchResult]) -> list[str]:
     keys = [key for key, axis in grid.axes.items() if len(axis) > 1 and key not in ("a", "b")]
-    rows = [["a", "b", *keys, "A's score", "95% interval"]]
-    for cell, result in zip(grid.cells[:_MAX_ROWS_SHOWN], results, strict=False):
+    sizes = [unusual_size(result.settings) for result in results]
+    rows = [["a", "b", *keys, "A's score", "95% interval", "size" * any(sizes)]]
+    for cell, result, size in zip(grid.cells[:_MAX_ROWS_SHOWN], results, sizes, strict=False):
         names = result.settings["a"], result.settings["b"], *(str(cell.place[k]) for k in keys)
-        rows.append([*names, f"{result.score:.4f}", "{:.4f} to {:.4f}".format(*result.interval)])
+        interval = "{:.4f} to {:.4f}".format(*result.interval)
+        rows.append([*names, f"{result.score:.4f}", interval, size])
     lines = columns(rows)
     more = len(results) - _MAX_ROWS_SHOWN
     return [*lines, f"and {more:,} more"] if more > 0 else lines

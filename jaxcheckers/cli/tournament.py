@@ -17,7 +17,7 @@ from jaxcheckers.cli.options import (
     progress_bar,
     with_settings,
 )
-from jaxcheckers.cli.text import columns, filling_notes
+from jaxcheckers.cli.text import columns, filling_notes, unusual_size
 from jaxcheckers.matches.config import DEFAULT_GAMES
 from jaxcheckers.matches.manifest import MANIFEST
 from jaxcheckers.studies.tournament.entry import RoundRobin
@@ -25,12 +25,17 @@ from jaxcheckers.studies.tournament.result import TournamentResult
 from jaxcheckers.studies.tournament.run import OUTPUTS, tournament
 
 _MAX_IN_TABLE = 12
+_PLAYER = (
+    "Rank players on the networks. Give it once for each: WEIGHTS, DEPTH or WEIGHTS:DEPTH, as in"
+    " tuned:3, with +QUIESCENCE after a depth if you wish."
+)
 
 
 @with_settings(*MATCH_SETTINGS)
 def command(
-    networks: Annotated[list[str], typer.Argument(help="Two or more, named as for match.")],
-    games: Annotated[int, typer.Option(help="For each two networks.")] = DEFAULT_GAMES,
+    networks: Annotated[list[str], typer.Argument(help="Named as for match.")],
+    players: Annotated[list[str] | None, typer.Option("--player", help=_PLAYER)] = None,
+    games: Annotated[int, typer.Option(help="For each match.")] = DEFAULT_GAMES,
     seed: Seed = 0,
     out: Annotated[
         str | None,
@@ -42,9 +47,9 @@ def command(
     lanes: Lanes = None,
     **settings: Any,
 ) -> None:
-    """Play every network against every other, and rank them."""
+    """Play every network, or every --player, against every other, and rank them."""
     began = time.perf_counter()
-    entered = RoundRobin.of(networks, out, games=games, seed=seed, **settings)
+    entered = RoundRobin.of(networks, out, players, games=games, seed=seed, **settings)
     with progress_bar(entered.games) as progress:
         result = tournament(
             entered, out, client=scheduler, workers=workers, lanes=lanes, progress=progress
@@ -54,18 +59,19 @@ def command(
     if as_json:
         print(json.dumps({**result.as_dict(), "seconds": seconds, "files": files}))
         return
-    print(*_standings(result), "", sep="\n")
+    print(*_standings(result, entered.kind), "", sep="\n")
     if len(result.names) <= _MAX_IN_TABLE:
         print("The row's score against the column, with its standard error")
         print(*_payoffs(result), "", sep="\n")
+    size = unusual_size(result.matches[0].settings)
     total = f"{entered.games:,} games; this run took {seconds:.1f} s"
-    print(*filling_notes(entered.entrants), total, sep="\n")
+    print(*filling_notes(entered.networks), *filter(None, [size, total]), sep="\n")
     if files:
         print("Results:", *files)
 
 
-def _standings(result: TournamentResult) -> list[str]:
-    rows = [["", "network", "Elo", "95% interval", "mean score", "Nash share", "against Nash"]]
+def _standings(result: TournamentResult, kind: str) -> list[str]:
+    rows = [["", kind, "Elo", "95% interval", "mean score", "Nash share", "against Nash"]]
     for place, (n, row) in enumerate(zip(result.order, result.standings(), strict=True), 1):
         interval = "{:+.1f} to {:+.1f}".format(*result.ratings.elo_interval[n])
         shares = (f"{row[key]:.3f}" for key in ("mean_score", "nash", "nash_score"))

@@ -10,7 +10,7 @@ from jaxcheckers.game.board import Board
 from jaxcheckers.game.position import Position, vertex_squares
 from jaxcheckers.game.state import State
 from jaxcheckers.networks.graph import lower_rows, pairs, vertex_bit
-from jaxcheckers.support.bits import ZERO, Bitboard, Count, Flag, has, union, when
+from jaxcheckers.support.bits import ZERO, Bitboard, Count, Flag, has, select, union, when
 
 
 @jax.jit
@@ -27,14 +27,17 @@ def _planes(state: State, white: Array) -> list[Bitboard]:
     position, board = state.position, state.position.board
     own, other = _seen_by(position, white), _seen_by(position, ~white)
     own_squares, other_squares = vertex_squares(own), vertex_squares(other)
-    seen = _neighbours(other, other_squares)
-    if position.in_use.secret is not None:
-        seen = when(~other.side.variants.secret, seen)
+    seen, mobile = _neighbours(other, other_squares), rules.mobile(other)
+    hopping = union(position.hops)
+    if (secret := other.side.variants.secret) is not None:
+        # Under veto all its pieces are mobile, and whom they must jump would give its links away.
+        seen, mobile = when(~secret, seen), select(secret, other.us & other.connected, mobile)
+        hopping = when(~secret | (position.white == white), hopping)
     links = zip(_neighbours(own, own_squares), seen, strict=True)
     planes = [
         *(side.us & kind for side in (own, other) for kind in (~own.kings, own.kings)),
-        rules.mobile(own) | rules.mobile(other),
-        union(position.hops),
+        rules.mobile(own) | mobile,
+        hopping,
         when(white, board.everywhere),
         _gauge(board, position.quiet, full=state.rules.quiet_limit),
         *(a | b for a, b in zip(own_squares, other_squares, strict=True)),

@@ -51,7 +51,7 @@ class EnvState(State):
 
     @property
     def observation(self) -> Array:
-        """`bool[8, 4, planes]`, for the current player."""
+        """`bool[rows, squares in a row, planes]`, for the current player."""
         return observe(self.game, self.position.white)
 
     @property

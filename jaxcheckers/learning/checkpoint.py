@@ -4,18 +4,19 @@ It is written between games, so it holds nothing of the engine's. Version 2 has 
 
 | name | shape |
 |---|---|
-| `settings` | JSON: the version, the settings, `functions` and `diverged` |
+| `settings` | JSON: the version, the settings, `kept`, `functions` and `diverged` |
 | `params['men']`, and so on for each parameter | `[learners, ...]` |
 | `optimizer_state[0].mu['men']`, and so on | `[learners, ...]` |
 | `games` | `[points]` |
 | `total_score`, and `history['men']` for each parameter that is one number | `[points, learners]` |
 """
 
+import contextlib
 import json
 import os
 import warnings
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import jax
@@ -24,6 +25,7 @@ import numpy as np
 from jaxcheckers.learning.config import Config
 from jaxcheckers.learning.history import History, scalars
 from jaxcheckers.learning.optimizer import Weights
+from jaxcheckers.matches.config import AS_FIRST_RELEASED
 from jaxcheckers.support.errors import InputError, shown
 from jaxcheckers.support.fingerprint import Fingerprint
 from jaxcheckers.support.writing import PathLike, check_writable, writing
@@ -42,18 +44,30 @@ class RunState(NamedTuple):
     diverged: dict[int, str]  # What happened to each learner that has been stopped.
 
 
+def kept_settings(path: PathLike | None) -> dict[str, Any]:
+    """The defaults under which a saved run was begun, where today's differ."""
+    if path is None or not os.path.isfile(path):
+        return {}
+    with _opened(path) as (_, saved):
+        if saved["version"] == 1:
+            return {"pieces": AS_FIRST_RELEASED["pieces"]}
+        return dict(saved.get("kept", {}))
+
+
 class Checkpoint:
     """The place where one run is saved."""
 
     def __init__(self, path: PathLike, config: Config) -> None:
         check_writable(path, overwrite=True)
         self.path, self.functions = path, config.function_fingerprints()
+        self.kept = kept_settings(path)
         settings = {**config.settings, "networks and weights": config.matchup.fingerprint()}
         self.settings = json.loads(json.dumps(settings))
 
     def save(self, state: RunState) -> None:
         """Replaces the saved state, whole or not at all."""
         more = {"version": VERSION, "functions": self.functions, "diverged": state.diverged}
+        more["kept"] = self.kept
         arrays = {_name(path): leaf for path, leaf in jax.tree.leaves_with_path(_groups(state))}
         with writing(self.path, overwrite=True) as file:
             np.savez(file, settings=json.dumps(self.settings | more), **arrays)
@@ -62,21 +76,13 @@ class Checkpoint:
         """The saved state or, if there is none yet, `start`."""
         if not os.path.exists(self.path):
             return start
-        try:
-            with open(self.path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:
-                saved = dict(json.loads(archive["settings"].item()))
-                self._check_settings(saved)
-                if saved["version"] == VERSION:
-                    self._check_functions(saved["functions"])
-                    diverged = {int(n): cause for n, cause in dict(saved["diverged"]).items()}
-                    return _from_version_2(archive, start, diverged)
-                state = _from_version_1(archive, start)
-        except InputError:
-            raise
-        except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            raise InputError(
-                f"{self.path} is not a checkpoint that can be read: choose another name"
-            ) from None
+        with _opened(self.path) as (archive, saved):
+            self._check_settings(saved)
+            if saved["version"] == VERSION:
+                self._check_functions(saved["functions"])
+                diverged = {int(n): cause for n, cause in dict(saved["diverged"]).items()}
+                return _from_version_2(archive, start, diverged)
+            state = _from_version_1(archive, start)
         if self.functions and not functions_unchanged:
             self._ask_about_functions(int(state.history.games[-1]))
         return state
@@ -114,6 +120,20 @@ class Checkpoint:
         if games < self.settings["games"]:
             raise InputError(problem)
         warnings.warn(problem, stacklevel=4)
+
+
+@contextlib.contextmanager
+def _opened(path: PathLike) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """A checkpoint's arrays and its settings. Whatever is wrong with them becomes one line."""
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            yield archive, dict(json.loads(archive["settings"].item()))
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+        raise InputError(
+            f"{path} is not a checkpoint that can be read: choose another name"
+        ) from None
 
 
 def _groups(state: RunState) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 from jaxcheckers.learning import batch, online
-from jaxcheckers.learning.checkpoint import Checkpoint, RunState
+from jaxcheckers.learning.checkpoint import Checkpoint, RunState, kept_settings
 from jaxcheckers.learning.config import Config
 from jaxcheckers.learning.history import History
 from jaxcheckers.learning.optimizer import (
@@ -82,7 +82,8 @@ def learn(
         DivergedError: If every learner diverges. If only some do, the others go on.
     """
     began = time.perf_counter()
-    config = Config.of(network, against, **settings)
+    kept = {name: x for name, x in kept_settings(checkpoint).items() if settings.get(name) is None}
+    config = Config.of(network, against, **settings | kept)
     hardware = Hardware.choose(devices, workers, lanes)
     start = config.optimizer.start(config.matchup.a.evaluation.params)
     weights = jax.tree.map(

@@ -90,8 +90,12 @@ class LearnResult:
         """
         a, b = self.matchup.a, self.matchup.b
         own = {name: value for name, value in self.settings.items() if name in SETTINGS}
+        for letter, side in ("a", a), ("b", b):  # So that other weights bring their own.
+            if side.quiescence == side.evaluation.quiescence:
+                del own[f"quiescence_{letter}"]
         own |= {
             "games": TEST_GAMES,
+            "vary_openings": True,  # These games have no exploration to vary them.
             "weights_a": self.evaluation(learner),
             "weights_b": b.evaluation,
         }

@@ -17,12 +17,14 @@ from jaxcheckers.game.options import Rules
 from jaxcheckers.game.state import State, new_game, play, random_action
 from jaxcheckers.game.variants import Variant
 from jaxcheckers.networks.graph import pairs
+from jaxcheckers.networks.network import USUAL_PIECES
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import select
 from jaxcheckers.support.fingerprint import Examples, as_partial
 
 # Folders keep answers to these examples. Other examples would make an upgrade look like an edit.
-_EXAMPLES, _MOST_HOPS = 512, 128
+_EXAMPLES = 512
+_MOST_HOPS = 128  # With up to 12 pieces a side. More pieces get more, in proportion.
 
 
 def own_function(evaluation: Evaluation, policy: Policy | None) -> Callable[..., Any] | None:
@@ -39,16 +41,17 @@ def examples(rules: Rules, variants: tuple[Variant, ...], geometry: Geometry) ->
     """Keys and states from every stage of random play."""
     size: dict[str, Any] = {"board": geometry.size, "pieces": geometry.vertices}
     network = f"random:{min(4 * geometry.vertices // 3, len(pairs(geometry.vertices)))}"
+    most_hops = _MOST_HOPS * max(geometry.vertices, USUAL_PIECES) // USUAL_PIECES
 
     def example(number: Array) -> tuple[rng.Key, State]:
         key = rng.derive(rng.key_from_seed(0), number)
 
         def hop(step: Array, state: State) -> State:
             after = play(state, random_action(rng.key_to_jax(rng.derive(key, step)), state))
-            return select(after.over | (step >= number % _MOST_HOPS), state, after)
+            return select(after.over | (step >= number % most_hops), state, after)
 
         start = new_game(rng.key_to_jax(key), network, network, rules, variants=variants, **size)
-        return key, lax.fori_loop(np.uint32(0), np.uint32(_MOST_HOPS), hop, start)
+        return key, lax.fori_loop(np.uint32(0), np.uint32(most_hops), hop, start)
 
     return functools.partial(jax.jit(jax.vmap(example)), np.arange(_EXAMPLES, dtype=np.uint32))
 

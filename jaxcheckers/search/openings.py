@@ -29,7 +29,7 @@ def margin_for(evaluation: Evaluation, geometry: Geometry) -> float:
         program(_values, jax.default_backend())(evaluation, _probes(geometry))
     )
     changes = np.abs(np.array(short) - whole)
-    changes = changes[np.isfinite(changes)]
+    changes = changes[np.isfinite(changes) & (changes > 0)]
     return float(np.median(changes)) * _PART_OF_A_MAN if len(changes) else 0.0
 
 

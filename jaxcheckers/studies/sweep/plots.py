@@ -68,7 +68,7 @@ def _places(grid: Grid) -> list[dict[str, Any]]:
 
 
 def _numeric(values: Sequence[Any]) -> bool:
-    return not any(isinstance(value, str) for value in values)
+    return not any(isinstance(value, str | bool) for value in values)
 
 
 def _caption(place: dict[str, Any], keys: Sequence[str]) -> str:

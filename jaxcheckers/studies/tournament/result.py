@@ -24,21 +24,30 @@ class TournamentResult:
 
     @classmethod
     def of(cls, round_robin: RoundRobin, matches: list[MatchResult]) -> "TournamentResult":
-        """Rates a finished tournament. A network that entered twice counts once towards Elo."""
-        players = round_robin.players
-        shape = (max(players) + 1,) * 2
-        scores, stderr = np.full(shape, 0.5), np.zeros(shape)
-        for (i, j), match in zip(round_robin.matchups, matches, strict=True):
-            scores[i, j], scores[j, i] = match.score, 1 - match.score
-            stderr[i, j] = stderr[j, i] = match.stderr
-        ratings, intervals = elo.fit(scores, np.full(shape, float(matches[0].games)), stderr)
-        cells = np.ix_(players, players)
+        """Rates a finished tournament. One that entered twice counts once towards Elo.
+
+        Two players' score is the mean of their matches, of which there is one on each network.
+        """
+        numbers, each = round_robin.numbers, len(matches) // len(round_robin.pairings)
+        shape = (max(numbers) + 1,) * 2
+        scores, stderr, named = np.full(shape, 0.5), np.zeros(shape), []
+        for n, (i, j) in enumerate(round_robin.pairings):
+            own = matches[n * each : (n + 1) * each]
+            scores[i, j] = np.mean([match.score for match in own])
+            scores[j, i] = 1 - scores[i, j]
+            stderr[i, j] = stderr[j, i] = math.hypot(*(match.stderr for match in own)) / each
+            if round_robin.kind == "player":
+                own = [_with_players(match, *map(round_robin.name_of, (i, j))) for match in own]
+            named += own
+        games = np.full(shape, float(each * matches[0].games))
+        ratings, intervals = elo.fit(scores, games, stderr)
+        cells = np.ix_(numbers, numbers)
         return cls(
-            [entrant.name for entrant in round_robin.entrants],
+            round_robin.names,
             scores[cells],
             stderr[cells],
-            with_mixture(scores[cells], ratings[players], intervals[players]),
-            matches,
+            with_mixture(scores[cells], ratings[numbers], intervals[numbers]),
+            named,
         )
 
     @property
@@ -74,3 +83,7 @@ class TournamentResult:
             "standings": self.standings(),
             "matches": [match.as_dict() for match in self.matches],
         }
+
+
+def _with_players(match: MatchResult, a: str, b: str) -> MatchResult:
+    return dataclasses.replace(match, settings={"player_a": a, "player_b": b, **match.settings})

@@ -1,6 +1,6 @@
 """The runs whose checkpoints are kept here.
 
-Run as a script under commit 490743a, it writes each run's first checkpoint, and in `weights.json`
+Run as a script in this folder under commit 490743a, it writes each run's first checkpoint, and in `weights.json`
 the weights that the finished runs give.
 """
 
@@ -13,19 +13,20 @@ import optax
 import jaxcheckers as jc
 
 FOLDER = pathlib.Path(__file__).parent
-NETWORK = "random:20"
+TEAM = "../files/team.csv"  # Seven vertices. Like every path here, it counts from `FOLDER`.
 
 
 def royals(position):
     return jax.lax.population_count(position.us & position.kings).astype("float32")
 
 
-COMMON = {"depth": 1, "learners": 2, "seed": 7}
+COMMON = {"network": "random:20", "depth": 1, "learners": 2, "seed": 7}
 RUNS = {
     "online": COMMON | {"games": 300, "lam": 0.5},
     "batch": COMMON | {"method": "batch", "games": 400, "batch_games": 200},
     "texel": COMMON | {"method": "texel", "games": 400, "batch_games": 200},
     "own": COMMON | {"games": 300, "optimizer": optax.adam(0.002), "advisors": {"royals": royals}},
+    "team": COMMON | {"network": TEAM, "against": "hub:11", "games": 300},
 }
 
 if __name__ == "__main__":
@@ -34,7 +35,7 @@ if __name__ == "__main__":
     save = Checkpoint.save
     Checkpoint.save = lambda self, state: self.path.exists() or save(self, state)
     weights = {
-        name: jc.learn(NETWORK, checkpoint=FOLDER / f"{name}.npz", **settings).weights
+        name: jc.learn(checkpoint=FOLDER / f"{name}.npz", **settings).weights
         for name, settings in RUNS.items()
     }
     (FOLDER / "weights.json").write_text(json.dumps(weights, indent=1) + "\n")
