@@ -4,7 +4,6 @@ The rules and the minimax are those of `reference`. From the package it takes on
 games the same ones: their set-ups, the random numbers, and the order in which actions are counted.
 """
 
-import dataclasses
 import math
 
 import jax
@@ -12,14 +11,20 @@ import numpy as np
 
 from jaxcheckers.game import actions
 from jaxcheckers.game.diagram import from_words
+from jaxcheckers.game.geometry import Geometry
 from jaxcheckers.learning.config import Config
 from jaxcheckers.learning.runner import Runner
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.support import rng
 from tests import reference
+from tests.followed import as_reference
 
 NAMES = ("men", "kings", "subgraph", "rank")
-PAPER = np.array([100, 250, 100, 1])  # In hundredths, so that its ties are exact.
+
+
+def paper(size):
+    """The paper's weights as whole numbers, so that their ties are exact."""
+    return np.array([10_000, 25_000, 10_000, {6: 1600, 8: 100, 10: 16, 12: 4}[size.board]])
 
 
 def set_ups(network, learner, **settings):
@@ -33,52 +38,49 @@ def set_ups(network, learner, **settings):
     games = jax.tree.map(np.asarray, table.take(np.arange(config.games, dtype=np.int32)))
     for n in range(config.games):
         start = from_words(jax.tree.map(lambda column, n=n: column[n], games.start))
-        position = {"turn": "black"}
-        for colour in reference.COLOURS:
-            army = getattr(start, colour)
-            position[colour] = {"men": army.men, "kings": army.kings, "edges": army.edges}
-            position[colour] |= dataclasses.asdict(army.variant)
-        yield reference.Game.of(position), rng.Key(*(word[n : n + 1] for word in games.key))
+        game = as_reference(start, config.matchup.geometry.vertices, **vars(config.matchup.rules))
+        yield game, rng.Key(*(word[n : n + 1] for word in games.key))
 
 
 def below(key, number, limit):
     return int(rng.below(key, number, np.uint32(limit))[0])
 
 
-def in_order(choices):
-    def word(a):
-        return (
-            actions.hop_word(a)
-            if a < reference.USUAL.lay
-            else actions.LINK_WORDS[a - reference.USUAL.lay]
-        )
+def in_order(choices, size):
+    geometry = Geometry(size.board, size.vertices)
+
+    def word(action):
+        if action < size.lay:
+            return int(actions.hop_word(np.uint32(action), geometry.board))
+        return int(actions.link_words(geometry)[action - size.lay])
 
     return sorted(choices, key=word)
 
 
-def shuffled(choices, key, number):
-    choices = in_order(choices)
+def shuffled(choices, size, key, number):
+    choices = in_order(choices, size)
     while choices:
         yield choices.pop(below(key, number | len(choices), len(choices)))
 
 
-def search(game, depth, weights, plies=0):
+def search(game, depth, weights, quiescence, plies=0):
     """The value for the side to move, and its gradient: the advisors at the principal leaf."""
     if game.over():
         return (plies - reference.WIN if game.lost() else 0), np.zeros(len(NAMES))
-    if depth == 0 or not game.hops():
+    goes_on = depth > 0 or (depth > -quiescence and game.steps_and_jumps[1])
+    if not goes_on or not game.hops():
         ours, theirs = game.advisors(game.turn), game.advisors(1 - game.turn)
         advisors = np.array([ours[name] - theirs[name] for name in NAMES])
         return float(weights @ advisors), advisors
-    lines = (line(game, hop, depth, weights, plies) for hop in game.hops())
+    lines = (line(game, hop, depth, weights, quiescence, plies) for hop in game.hops())
     return max(lines, key=lambda found: found[0])
 
 
-def line(game, action, depth, weights, plies=0):
+def line(game, action, depth, weights, quiescence, plies=0):
     after = game.after(action)
     if after.turn == game.turn:
-        return search(after, depth, weights, plies)
-    value, gradient = search(after, depth - 1, weights, plies + 1)
+        return search(after, depth, weights, quiescence, plies)
+    value, gradient = search(after, depth - 1, weights, quiescence, plies + 1)
     return -value, -gradient
 
 
@@ -87,36 +89,40 @@ def link_actions(game):
     side, at = game.sides[game.turn], game.squares(game.turn)
     if game.jumper or game.laid:
         return []
-    pairs = enumerate(reference.USUAL.pairs if side.spare_links else [])
-    lays = [reference.USUAL.lay + n for n, p in pairs if {*p} <= at.keys() and p not in side.edges]
+    pairs = enumerate(game.size.pairs if side.spare_links else [])
+    lays = [game.size.lay + n for n, p in pairs if {*p} <= at.keys() and p not in side.edges]
     return lays + game.cuts()
 
 
-def choose(game, key, ply, depth, weights, explores):
+def choose(game, key, ply, depth, weights, quiescence, explores):
     """An action, with its value and gradient."""
-    hops, pieces = in_order(game.hops()), len(game.board)
-    links = shuffled(link_actions(game), key, 1 << 31 | ply << 8)
+    game, size = game.believed(), game.size
+    hops, pieces = in_order(game.hops(), size), len(game.board)
+    links = shuffled(link_actions(game), size, key, 1 << 31 | ply << 8)
     if explores and not hops:
         return next(lay for lay in links if game.after(lay).hops()), None
     if explores:
         hop = hops[below(key, 1 << 30 | ply << 5 | pieces, len(hops))]
-        return hop, line(game, hop, depth, weights)
+        return hop, line(game, hop, depth, weights, quiescence)
 
     number = (ply << 5 | pieces) << 6
-    lines = {hop: line(game, hop, depth, weights) for hop in shuffled(hops, key, number)}
+    lines = {
+        hop: line(game, hop, depth, weights, quiescence)
+        for hop in shuffled(hops, size, key, number)
+    }
     best = max(lines, key=lambda hop: lines[hop][0], default=None)
-    if depth == 1 and hops:
+    if depth + quiescence == 1 and hops:
         tied = [hop for hop in hops if lines[hop][0] == lines[best][0]]
-        best = next(shuffled(tied, key, number))
+        best = next(shuffled(tied, size, key, number))
     for link in links:
-        if link >= reference.USUAL.cut or game.after(link).hops():
-            lines[link] = line(game, link, depth, weights)
+        if link >= size.cut or game.after(link).hops():
+            lines[link] = line(game, link, depth, weights, quiescence)
             if best is None or lines[link][0] > lines[best][0]:
                 best = link
     return best, lines[best]
 
 
-def turns(game, key, side, depths, weights, epsilon):
+def turns(game, key, side, depths, weights, epsilon, quiescence=0):
     """Yields the value and gradient of each of a side's moves, then its score.
 
     `weights` is read afresh for every move.
@@ -125,9 +131,9 @@ def turns(game, key, side, depths, weights, epsilon):
     while not game.over():
         if learning := game.turn == side:
             explores = int(rng.bits(key, 1 << 30 | ply << 5)[0]) >> 8 < epsilon * 2**24
-            action, found = choose(game, key, ply, depths[0], weights, explores)
+            action, found = choose(game, key, ply, depths[0], weights, quiescence, explores)
         else:
-            action, found = choose(game, key, ply, depths[1], PAPER, False)
+            action, found = choose(game, key, ply, depths[1], paper(game.size), quiescence, False)
         before, game = game, game.after(action)
         if game.turn != before.turn:
             ply += 1
@@ -140,13 +146,13 @@ def sigmoid(x):
     return (1 + math.tanh(x / 2)) / 2
 
 
-def sarsa(games, depths, start, step_size, epsilon, lams):
+def sarsa(games, depths, start, step_size, epsilon, lams, quiescence=0):
     """The weights after each game, and each game's score. `rank` is frozen."""
     weights, history, scores = np.array([start[name] for name in NAMES]), [], []
     for number, ((game, key), lam) in enumerate(zip(games, lams, strict=True)):
         alpha = step_size / (1 + number / 500) * np.array([1, 1, 1, 0])
         q, trace = 0, np.zeros(len(NAMES))
-        for news in turns(game, key, number % 2, depths, weights, epsilon):
+        for news in turns(game, key, number % 2, depths, weights, epsilon, quiescence):
             target = news if isinstance(news, float) else sigmoid(0.5 * news[0])
             weights += alpha * (target - q) * trace
             if not isinstance(news, float):

@@ -19,8 +19,8 @@ from jaxcheckers.game.diagram import start_diagram, to_columns
 from jaxcheckers.game.geometry import Geometry
 from jaxcheckers.game.position import Position
 
-OPENING_PLIES = 10
-_PART_OF_A_MAN = 1 / 16
+OPENING_PLIES = 20
+_PART_OF_A_MAN = 1 / 4
 
 
 def margin_for(evaluation: Evaluation, geometry: Geometry) -> float:

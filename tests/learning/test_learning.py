@@ -26,7 +26,8 @@ from tests.support import states_of
 # No two sets of advisor values tie under these, so the plain version finds the same gradient.
 UNEVEN = {"men": 1.0137, "kings": 1.2391, "subgraph": 0.8863, "rank": 0.00317}
 
-LINK_ACTIONS = {"depth_a": 1, "depth_b": 1, "games": 2, "spare_links": 2, "cuts": 2}
+SHALLOW = {"depth_a": 1, "depth_b": 1, "games": 2}
+LINK_ACTIONS = SHALLOW | {"spare_links": 2, "cuts": 2}
 ALL_VARIANTS = LINK_ACTIONS | {"games": 3, "control_a": "veto", "link_range_b": 3}
 
 
@@ -89,9 +90,11 @@ def test_the_update_is_eqs_15_and_16_through_one_of_the_tied_leaves():
         ("random:20", {"depth_a": 3, "depth_b": 1, "games": 2}),
         ("random:14", {"depth_a": 2, "depth_b": 3, "games": 1}),
         ("random:7", LINK_ACTIONS),
+        ("hub:6", SHALLOW | {"board": 6, "quiescence": 2, "secret": True}),
+        ("random:5", SHALLOW | {"board": 10, "pieces": 5}),
         pytest.param("random:12", ALL_VARIANTS, marks=pytest.mark.slow),
     ],
-    ids=["depths 3 and 1", "depths 2 and 3", "link actions", "all variants"],
+    ids=["depths 3 and 1", "depths 2 and 3", "link actions", "secret", "board 10", "all variants"],
 )
 def test_a_run_is_the_sequential_run(network, settings):
     each = {
@@ -105,7 +108,9 @@ def test_a_run_is_the_sequential_run(network, settings):
     for learner, (step_size, epsilon, *lams) in enumerate(zip(*each.values(), strict=True)):
         games = sequential.set_ups(network, learner, seed=5, **settings)
         lams = np.linspace(*lams, settings["games"])
-        weights, scores = sequential.sarsa(games, depths, UNEVEN, step_size, epsilon, lams)
+        weights, scores = sequential.sarsa(
+            games, depths, UNEVEN, step_size, epsilon, lams, settings.get("quiescence", 0)
+        )
         assert result.history.training_score[1:, learner].tolist() == scores
         assert np.abs(weights[-1] - list(UNEVEN.values())).max() > 1e-3
         np.testing.assert_allclose(weights_of(result, learner), weights, atol=2e-5)

@@ -13,6 +13,7 @@ from jaxcheckers.matches import setup
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.runtime import lanes
 from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.search.agent import Player
 from jaxcheckers.search.requests import Request, answer, search_task
 from jaxcheckers.support import rng
 from tests import reference
@@ -85,7 +86,7 @@ def test_a_match_plays_by_the_reference(settings):
     played = jc.match("random:9", "random:9", games=8, records=True, **settings).records
     table = setup.fill(setup.set_ups_for(matchup, range(4)), matchup.rules, Hardware.choose())
     rows = jax.device_get(table.take(np.arange(8, dtype=np.int32)))
-    task, _ = search_task(2, "paper", matchup.rules, "spare_links" in settings)
+    task, _ = search_task(Player.of(2, "paper", 0, 8), matchup.rules, rows.start.in_use)
 
     for i in range(8):
         row = jax.tree.map(lambda column, i=i: column[i], rows)
@@ -94,9 +95,8 @@ def test_a_match_plays_by_the_reference(settings):
         game, events = as_reference(state, [side.variant for side in sides]), np.zeros((3, 2), int)
         while not game.over():
             side, agent = sides[game.turn], (row.black, row.white)[game.turn]
-            action = int(
-                to_action(answer(task, Request(state.position, agent, row.key, state.ply)).choice)
-            )
+            choice = answer(task, Request(state.position, agent, row.key, state.ply)).choice
+            action = int(to_action(choice, matchup.geometry))
             assert action in reference.best_actions(game, side.depth, side.evaluation.params)[0]
             after = game.after(action)
             shot = len(game.squares(game.turn)) - len(after.squares(game.turn))

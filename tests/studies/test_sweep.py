@@ -54,8 +54,9 @@ def test_links_gives_both_sides_the_same_count():
 
 def test_every_setting_of_match_is_an_axis():
     choices = {"ties": ["lowest", "all"], "control": ["direction", "veto"]}
+    choices |= {"board": [6, 8], "pieces": [5, 6], "secret": [False, True]}
     choices["weights"] = [{"men": 1}, {"men": 1, "kings": 2}]
-    for key in set(SETTINGS) - {"games"}:
+    for key in set(SETTINGS) - {"games", "vary_openings"}:
         values = choices.get(key.removesuffix("_a").removesuffix("_b"), [1, 2])
         grid = as_grid({"a": "hub:3", "b": "hub:4", "common_random_numbers": True, key: values})
         expected = [Matchup.of("hub:3", "hub:4", **{key: value}).settings() for value in values]

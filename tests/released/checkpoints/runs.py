@@ -1,7 +1,7 @@
 """The runs whose checkpoints are kept here.
 
-Run as a script in this folder under commit 490743a, it writes each run's first checkpoint, and in `weights.json`
-the weights that the finished runs give.
+Run as a script in this folder under commit 490743a, it writes each run's first checkpoint, and in
+`weights.json` the weights that the finished runs give.
 """
 
 import json
