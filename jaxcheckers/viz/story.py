@@ -112,7 +112,12 @@ def story_of(game: Transcript) -> Story:
 
 def tell(game: Transcript, views: Sequence[Scene]) -> Story:
     """The story of a game whose moves are written in full, given the scene of each position."""
-    names = [[printable(name).strip() for name in side] for side in game.names]
+    # A transcript names every vertex of a full home. Those that are not in play claim no label.
+    sizes = game.start.black.vertices, game.start.white.vertices
+    names = [
+        [printable(name).strip() for name in side[:size]]
+        for side, size in zip(game.names, sizes, strict=True)
+    ]
     labels = [
         short_labels(names[side]) if _needs_labels(views, side, names[side]) else [""] * len(own)
         for side, own in enumerate(names)

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import jaxcheckers as jc
-from jaxcheckers.game.diagram import as_diagram
+from jaxcheckers.game.diagram import as_diagram, start_diagram
 from jaxcheckers.viz.animation import to_animation
+from jaxcheckers.viz.replay import to_html
 from jaxcheckers.viz.scene import cell, dark_squares
 from jaxcheckers.viz.story import story_of
 from jaxcheckers.viz.words import short_labels
@@ -49,6 +50,14 @@ def test_captures_are_told():
         "White takes Head office, and cuts off Depot. Black's main group falls from 12 to 10.",
     ]
     assert story.heaviest_blow == (3, 1)
+
+
+def test_vertices_that_are_not_in_play_claim_no_label():
+    start = start_diagram(8, 3)
+    black = dataclasses.replace(start.black, edges=[(0, 1)], variant=jc.Variant(secret=True))
+    game = jc.Transcript((), dataclasses.replace(start, black=black), names=("123", "123"))
+    assert story_of(game).labels == [["1", "2", "3"], ["", "", ""]]
+    assert "links are secret" in to_html(game)
 
 
 def test_link_actions_and_takeovers_are_told():
