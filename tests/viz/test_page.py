@@ -236,7 +236,7 @@ def assert_frame_tells(frame, before, after):
 )
 def test_events_agree_with_the_reference(visit, board, variants, rules, deeds):
     told = ""
-    for seed in range(8 if board <= 8 else 3):
+    for seed in range(3 if board == 12 else 8):
         game, stops = random_game(seed, variants, reference.Size(board), **rules)
         frames = visit(game).evaluate(READ_EVERY_FRAME)
         for frame, pair in zip(frames, itertools.pairwise([stops[0], *stops]), strict=True):
