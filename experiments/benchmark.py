@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Any
 
 import jax
-import yardstick
+from benchmarks import yardstick
 
 import jaxcheckers as jc
 
@@ -109,6 +109,28 @@ def networks(seconds: float) -> Iterator[Row]:
         yield row
 
 
+def boards(seconds: float) -> Iterator[Row]:
+    """Python / yardstick on the large boards, on jobs a quarter of that size."""
+    for board, pieces in (10, 15), (10, 20), (12, 21), (12, 30):
+        a, b = (f"{family}:{5 * pieces // 3}" for family in ("random", "hub"))
+        row: Row = {"board": str(board), "pieces": str(pieces), "networks": f"{a} {b}"}
+        for depth in 0, 3:
+            defines = ("SIZE", board), ("PIECES", pieces)
+            theirs = yardstick.games_per_second(depth, a, b, 1, defines=defines)
+            ours = games_per_second(
+                a, b, theirs * seconds / 4, depth=depth, board=board, pieces=pieces
+            )
+            row[f"depth {depth}"] = ours / theirs
+        yield row
+
+
+def quiescence(seconds: float) -> Iterator[Row]:
+    """Depth 3 with quiescence 2, on a job half that size."""
+    theirs = yardstick.games_per_second(3, *USUAL, defines=(("QUIESCENCE", 2),))
+    ours = games_per_second(*USUAL, theirs * seconds / 2, quiescence=2)
+    yield {"yardstick": theirs, "Python": ours, "Python / yardstick": ours / theirs}
+
+
 def cores(seconds: float) -> Iterator[Row]:
     """What all the cores gain over one."""
     every = os.sched_getaffinity(0)
@@ -138,6 +160,7 @@ def settings(seconds: float) -> Iterator[Row]:
         (1 / 6, {"link_range": 3}),
         (1 / 20, {"spare_links": 4}),
         (1 / 6, {"cuts": 4}),
+        (1 / 2, {"secret": True}),
         (1, {"depth_b": 0}),
         (1 / 8, {"depth_b": 4}),
         (1 / 8, {"weights": "tuned"}),
@@ -153,6 +176,7 @@ def commands(seconds: float) -> Iterator[Row]:
         "match random:20 hub:20 --depth 3 --games 1000",
         "match random:20 hub:20 --depth 3 --games 100000",
         f"analyse {HERE.parent / 'tests/cases/positions.jsonl'} --depth 6",
+        "match random:50 hub:50 --board 12 --depth 3 --games 100",
         "perft 11",
     ):
         with tempfile.TemporaryDirectory() as cache:
@@ -214,9 +238,13 @@ def print_medians(runs: list[list[Row]]) -> None:
 def main() -> None:
     """Runs the sections that were asked for, or all of them."""
     tables = {
-        f.__name__: f for f in (headline, networks, cores, settings, commands, memory, others)
+        f.__name__: f
+        for f in (headline, networks, boards, quiescence, cores, settings, commands, memory, others)
     }
-    scripts = {path.stem.removesuffix("_speed"): path for path in sorted(HERE.glob("*_speed.py"))}
+    scripts = {
+        path.stem.removesuffix("_speed"): path
+        for path in sorted(HERE.glob("benchmarks/*_speed.py"))
+    }
     names = [*tables, *scripts]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(names))

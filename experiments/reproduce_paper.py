@@ -7,10 +7,8 @@ from pathlib import Path
 
 import jax
 import numpy as np
-import paper_claims
-import paper_exact
-import paper_options
-from paper_claims import Claim, Data
+from paper import claims, command_line, exact_values
+from paper.claims import Claim, Data
 
 import jaxcheckers as jc
 from jaxcheckers import figures
@@ -69,7 +67,7 @@ def plot_scores(path: Path, results: dict, label: str, **texts: str) -> None:
 
 def plot_components(path: Path, sizes: dict[str, np.ndarray]) -> float:
     """Fig. 4. Gives the largest gap between the games' set-ups and the exact values."""
-    exact = np.array([float(paper_exact.largest_component(links)) for links in LINKS]) / 12
+    exact = np.array([float(exact_values.largest_component(links)) for links in LINKS]) / 12
     with figure(path, panel=(6.4, 3.8)) as (axes,):
         for number, (family, sample) in enumerate(sizes.items()):
             style = figures.series(number) | {"linestyle": ""}
@@ -120,11 +118,11 @@ def reproduce(out: Path, quick: bool) -> str:
     plot_learning(out, data)
 
     return (
-        paper_options.markdown(list(Claim._fields), paper_claims.table(data))
+        command_line.markdown(list(Claim._fields), claims.table(data))
         + f"\n{games:,} games a point, and {learners} learners of {lessons:,} games each."
         + f" Fig. 4 is within {gap:.4f} of its exact values.\n"
     )
 
 
 if __name__ == "__main__":
-    paper_options.run("paper", __doc__, reproduce)
+    command_line.run("paper", __doc__, reproduce)

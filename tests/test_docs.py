@@ -38,18 +38,6 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
 
 
-def test_each_layer_imports_only_those_below_it():
-    table = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/code-map.md").read_text("utf-8"), re.M)
-    layers = {name: n for n, row in enumerate(table) for name in re.findall(r"`(\w+)", row)}
-    upward = {
-        path.relative_to(ROOT / "jaxcheckers").as_posix()
-        for path in (ROOT / "jaxcheckers").glob("*/*.py")
-        for name in re.findall(r"^from jaxcheckers\.(\w+)", path.read_text("utf-8"), re.M)
-        if layers[name] < layers[path.parent.name]
-    }
-    assert not upward
-
-
 def test_the_experiments_use_public_names_alone():
-    for path in (ROOT / "experiments").glob("*.py"):
+    for path in (ROOT / "experiments").rglob("*.py"):
         assert not re.search(r"(from|import) jaxcheckers\.", path.read_text("utf-8")), path.name

@@ -8,7 +8,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import jaxcheckers as jc
-from experiments import mctx_search, self_play
+from experiments.examples import mctx_search, self_play
 from jaxcheckers.env import aec
 from tests.support import keys
 

@@ -22,7 +22,7 @@ def script(monkeypatch):
 
 
 def test_graphs_are_counted_as_by_enumeration(script):
-    exact = script("paper_exact")
+    exact = script("paper.exact_values")
     assert exact.connected(12, 11) == 12**10  # Cayley's formula.
     for links in range(11):
         every = itertools.combinations(itertools.combinations(range(5), 2), links)
@@ -33,7 +33,7 @@ def test_graphs_are_counted_as_by_enumeration(script):
 
 @pytest.mark.parametrize(("links", "share"), [(2, 0.19231), (11, 0.81887), (30, 0.99944)])
 def test_fig_4_has_the_known_values(links, share, script):
-    assert script("paper_exact").largest_component(links) / 12 == pytest.approx(share, abs=5e-6)
+    assert script("paper.exact_values").largest_component(links) / 12 == pytest.approx(share, abs=5e-6)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_fig_4_has_the_known_values(links, share, script):
     ],
 )
 def test_a_verdict_follows_from_the_interval(value, high, verdict, script):
-    claims = script("paper_claims")
+    claims = script("paper.claims")
     assert claims.sampled("", "", "", claims.Quantity(value, 0.1), 1, high).verdict == verdict
 
 
@@ -60,6 +60,6 @@ def test_the_sweep_files_are_valid(name, cells):
 @pytest.mark.slow
 @pytest.mark.parametrize("study", ["hub_squares", "readings", "predictors"])
 def test_the_further_studies_run(study, tmp_path):
-    command = [sys.executable, EXPERIMENTS / f"paper_{study}.py", "--quick", "--out", tmp_path]
+    command = [sys.executable, EXPERIMENTS / f"paper/{study}.py", "--quick", "--out", tmp_path]
     subprocess.run(command, check=True)
     assert {path.suffix for path in tmp_path.glob("*.*")} == {".md", ".png"}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import paper_options
+import command_line
 
 import jaxcheckers as jc
 from jaxcheckers import figures
@@ -48,8 +48,8 @@ def study(out: Path, quick: bool) -> str:
         [name, *(f"{curve[n].score:.3f}" if n in curve else "" for n in shown)]
         for name, curve in curves.items()
     ]
-    return paper_options.markdown(["reading", *(f"{n} links" for n in shown)], rows)
+    return command_line.markdown(["reading", *(f"{n} links" for n in shown)], rows)
 
 
 if __name__ == "__main__":
-    paper_options.run("readings", __doc__, study)
+    command_line.run("readings", __doc__, study)

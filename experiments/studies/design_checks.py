@@ -1,6 +1,6 @@
 """Checks two things about `design`.
 
-    python experiments/design_checks.py [bias | one-link]
+    python experiments/studies/design_checks.py [bias | one-link]
 
 bias      Over several seeds, its reported score beside that of a separate match.
 one-link  Its choice among the 66 placed networks with one link, beside a match for each.

@@ -1,6 +1,6 @@
 """Studies of the games that the paper only sketches: veto, link range, spare links and cuts.
 
-    python experiments/variants.py [--games 10000] [--out FOLDER]
+    python experiments/studies/variants.py [--games 10000] [--out FOLDER]
 
 Run again on the same folder, it resumes, and draws the plots anew.
 """

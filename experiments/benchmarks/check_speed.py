@@ -1,6 +1,6 @@
 """Times `jaxcheckers check` on about a million plies, start-up and compilation included.
 
-python experiments/check_speed.py [PLIES]
+python experiments/benchmarks/check_speed.py [PLIES]
 """
 
 import argparse

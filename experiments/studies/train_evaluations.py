@@ -1,6 +1,6 @@
 """Trains the built-in evaluations `tuned` and `neural` from the paper's weights.
 
-    python experiments/train_evaluations.py FOLDER
+    python experiments/studies/train_evaluations.py FOLDER
 
 It writes tuned.json and neural.json, which are shipped in jaxcheckers/evaluation/trained/. Neither
 meets the paper's evaluation in training. Run again, it resumes from its checkpoints in FOLDER.

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+import command_line
 import numpy as np
-import paper_options
 
 import jaxcheckers as jc
 from jaxcheckers import figures
@@ -41,8 +41,8 @@ def study(out: Path, quick: bool) -> str:
         for opponent, lines in zip(OPPONENTS, scores, strict=True)
         for depth, line in zip(DEPTHS, lines, strict=True)
     ]
-    return paper_options.markdown(["against", "depth", "back", "middle", "front", "all"], rows)
+    return command_line.markdown(["against", "depth", "back", "middle", "front", "all"], rows)
 
 
 if __name__ == "__main__":
-    paper_options.run("hub-squares", __doc__, study)
+    command_line.run("hub-squares", __doc__, study)

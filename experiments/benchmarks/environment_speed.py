@@ -1,6 +1,6 @@
 """Times `jit(scan(vmap(env.step)))` with random legal actions and auto-reset, beside Pgx.
 
-    python experiments/environment_speed.py [BATCH ...]
+    python experiments/benchmarks/environment_speed.py [BATCH ...]
 
 Both run in the same loop. Pgx's `connect_four` is timed with each of three samplers, and its
 fastest counts. The observation is ignored, written out, summed, or fed to a linear layer.

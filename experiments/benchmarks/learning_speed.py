@@ -1,6 +1,6 @@
 """Times the paper's learning run for 1, 32 and 256 learners, beside the yardstick.
 
-    python experiments/learning_speed.py [--games 2500] [--network random:66]
+    python experiments/benchmarks/learning_speed.py [--games 2500] [--network random:66]
 
 The times include tracing and compilation. The yardstick plays at depth 3, and learns nothing.
 """

@@ -1,7 +1,7 @@
 """Plays the built-in evaluations at depth 3 against the paper's, and shows what each advisor earns.
 
-    python experiments/evaluation_strength.py strength
-    python experiments/evaluation_strength.py advisors
+    python experiments/studies/evaluation_strength.py strength
+    python experiments/studies/evaluation_strength.py advisors
 
 A cost is the processor time of 1,000 games, for both sides together, without compilation.
 """

@@ -6,8 +6,8 @@ ranked apart, since links alone would predict much of the score.
 
 from pathlib import Path
 
+import command_line
 import numpy as np
-import paper_options
 from scipy import stats
 
 import jaxcheckers as jc
@@ -67,8 +67,8 @@ def study(out: Path, quick: bool) -> str:
     rows = [[name, *(f"{r:.2f}" for r in rho[name])] for name in [*ranked, list(rho)[-1]]]
     header = ["measure", *(f"{links} links" for links in BUDGETS)]
     footer = f"\n{each * len(FAMILIES):,} networks for each budget, and {games:,} games each.\n"
-    return paper_options.markdown(header, rows) + footer
+    return command_line.markdown(header, rows) + footer
 
 
 if __name__ == "__main__":
-    paper_options.run("predictors", __doc__, study)
+    command_line.run("predictors", __doc__, study)

@@ -1,6 +1,6 @@
 """Which network should I build? Designs one for each budget, and enters it in tournaments.
 
-    python experiments/best_networks.py FOLDER
+    python experiments/studies/best_networks.py FOLDER
 
 Run again, it resumes. It prints the tables of docs/design.md, and draws its pictures.
 """

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-import paper_exact
+from paper import exact_values
 from scipy import stats
 
 import jaxcheckers as jc
@@ -112,7 +112,7 @@ def on_hubs(data: Data) -> Iterator[Claim]:
     yield sampled("§4.2", "A hub does better out of the front row", what, back - front, 0.01)
 
     hub = [jc.measure(f"hub:{links}").largest_component for links in range(67)]
-    leads = [size - paper_exact.largest_component(n) for n, size in enumerate(hub)]
+    leads = [size - exact_values.largest_component(n) for n, size in enumerate(hub)]
     claim = "Hubs connect the most pieces for their links"
     test = "their lead over the exact mean of random networks is never negative"
     found = f"{float(min(leads)):g} to {float(max(leads)):.2f} pieces"
@@ -121,13 +121,13 @@ def on_hubs(data: Data) -> Iterator[Claim]:
 
 def on_graphs() -> Iterator[Claim]:
     """The paper's counting."""
-    random, star = paper_exact.equation_9(), jc.measure("hub:3").degree_attack[1]
+    random, star = exact_values.equation_9(), jc.measure("hub:3").degree_attack[1]
     claim = "An attack on a random graph of 4 vertices and 3 links leaves 1.96"
     yield exact("Eq. 9", claim, "the mean over all 20", f"{random:.2f}", abs(random - 1.96) < 0.005)
     claim, test = "Without an opponent, the hub is more vulnerable", "the star is left with less"
     yield exact("Eq. 9", claim, test, f"{star:g} against {random:g}", star < random)
 
-    printed, hubs = [12, 23, 33, 42, 50, 57, 63], paper_exact.new_hubs()
+    printed, hubs = [12, 23, 33, 42, 50, 57, 63], exact_values.new_hubs()
     claim = f"New hubs begin at {', '.join(map(str, printed))} links"
     yield exact("§3", claim, "count them", ", ".join(map(str, hubs)), hubs[:7] == printed)
 

@@ -1,6 +1,6 @@
 """Monte Carlo tree search with mctx, which finds a win that needs a triple jump.
 
-python experiments/mctx_search.py
+python experiments/examples/mctx_search.py
 """
 
 import functools

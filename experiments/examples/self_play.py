@@ -1,6 +1,6 @@
 """Trains a small policy network by self-play, and measures it with `match`.
 
-    python experiments/self_play.py [UPDATES]
+    python experiments/examples/self_play.py [UPDATES]
 
 The method is REINFORCE. One network plays both sides, on new networks in every game.
 """
