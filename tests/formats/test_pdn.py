@@ -231,7 +231,7 @@ def test_a_result_that_the_board_contradicts_gets_a_note(saved):
         ("11-15 { a { b } }", "syntax", None, 1, "nested"),
         ('[Black "me]\n11-15', "syntax", None, 0, "no tag"),
         ('[FEN "B:W1,1:B2"]', "set_up", None, 0, "two pieces"),
-        ('[NetworkCheckers "2"]', "set_up", None, 0, "version"),
+        ('[NetworkCheckers "3"]', "set_up", None, 0, "version"),
         ('[WhiteLinks "0-12"]', "set_up", None, 0, "0 to 11"),
         ('[BlackVertices "1:0"]', "set_up", None, 0, "each of Black's squares"),
         ('[GameType "20"] 32-28', "other_game", None, 0, "not English draughts"),
