@@ -124,7 +124,7 @@ def _around_the_others(places: np.ndarray, i: int, j: int) -> np.ndarray:
 def _bowed_inwards(ends: np.ndarray) -> np.ndarray:
     """A chord that stands clear of a crowded ring, however near its ends are."""
     along = np.linspace(0, 1, 17)[:, None]
-    bulge = min(np.linalg.norm(ends[1] - ends[0]), 0.5) * along * (1 - along)
+    bulge = np.minimum(np.linalg.norm(ends[1] - ends[0]), 0.5) * along * (1 - along)
     return (ends[0] + along * (ends[1] - ends[0])) * (1 - 1.5 * bulge)
 
 
