@@ -12,9 +12,14 @@ from jaxcheckers.search.openings import OPENING_PLIES
 from tests import reference
 from tests.followed import hops_of
 
-# `rank_squares` makes it more than the paper's sum, but with no weight the reference can follow it.
-UNEVEN = {"men": 1, "kings": 1.375, "subgraph": 0.875, "rank": 0.03125}
-OWN = UNEVEN | {"rank_squares": 0}
+OWN = {"men": 1, "kings": 1.375, "subgraph": 0.875, "rank_squares": 0.125}
+
+
+class WithRankSquares(reference.Game):
+    def advisors(self, side):
+        men = (s for s, (owner, _, king) in self.board.items() if owner == side and not king)
+        squares = sum(self.size.row(square, side) ** 2 for square in men)
+        return super().advisors(side) | {"rank_squares": squares}
 
 
 def games(weights, count=16, **settings):
@@ -23,14 +28,13 @@ def games(weights, count=16, **settings):
 
 def test_no_opening_move_is_worse_than_the_best_by_more_than_the_margin():
     margin = Matchup.of("hub:14", "complete", weights=OWN).players[0].margin
-    assert 0 < margin < (UNEVEN["men"] + UNEVEN["subgraph"]) / 2
+    assert 0 < margin < (OWN["men"] + OWN["subgraph"]) / 2
     losses = {True: [], False: []}  # In the opening, and after it.
     for transcript in games(OWN, count=6):
-        for ply, game, action in hops_of(transcript):
-            best = reference.best_actions(game, 1, UNEVEN)[1]
-            losses[ply < OPENING_PLIES].append(
-                best - reference.action_value(game, action, 1, UNEVEN)
-            )
+        for ply, plain, action in hops_of(transcript):
+            game = WithRankSquares(*(getattr(plain, f.name) for f in dataclasses.fields(plain)))
+            best = reference.best_actions(game, 1, OWN)[1]
+            losses[ply < OPENING_PLIES].append(best - reference.action_value(game, action, 1, OWN))
     assert 0 < max(losses[True]) <= margin
     assert max(losses[False]) == 0
 
@@ -46,7 +50,7 @@ def test_only_a_match_in_which_neither_side_ties_often_is_varied():
         return [bool(p.margin) for p in Matchup.of("hub:14", "complete", **settings).players]
 
     assert margins(weights=OWN) == [True, True]
-    for settings in {"vary_openings": False}, {"depth_b": 0}, {"weights_a": UNEVEN}:
+    for settings in {"vary_openings": False}, {"depth_b": 0}, {"weights_a": "paper"}:
         assert margins(weights=OWN, **settings) == [False, False]
 
 

@@ -39,12 +39,14 @@ def test_each_side_plays_the_best_move_that_it_can_see(more):
 
 
 @pytest.mark.slow
-def test_secrecy_is_worth_to_a_hub_what_it_was_in_an_independent_program():
-    plain, secret = (
-        jc.match("hub:11", "hub:11", games=20_000, secret_a=secret).score
-        for secret in (False, True)
-    )
-    assert secret - plain == pytest.approx(0.12, abs=0.025)
+def test_a_match_against_a_secret_hub_is_played_as_the_reference_would():
+    settings = {"secret_a": True, "games": 2, "quiet_limit": 20}
+    played = jc.match("hub:11", "hub:11", records=True, **settings).records
+    games = jc.match_games("hub:11", "hub:11", range(2), **settings)
+    assert [len(transcript.moves) for transcript in games] == played.plies.tolist()
+    for transcript in games:
+        for _, game, action in hops_of(transcript):
+            assert action in reference.best_actions(game, 3)[0]
 
 
 def test_cuts_against_a_secret_side_are_refused():

@@ -36,6 +36,7 @@ def test_links_go_as_far_as_the_pieces_allow():
         cells(**grid)
 
 
+@pytest.mark.slow
 def test_a_sweep_across_sizes_gives_each_cell_its_match(tmp_path, capsys):
     text = 'a = "hub:4"\nb = "random:4"\nboard = [6, 10]\npieces = 4\ndepth = 0\ngames = 200'
     (tmp_path / "grid.toml").write_text(text)
@@ -46,6 +47,15 @@ def test_a_sweep_across_sizes_gives_each_cell_its_match(tmp_path, capsys):
     for row in rows:
         own = {name: int(row[name]) for name in ("board", "pieces", "seed")}
         assert jc.match("hub:4", "random:4", **own, **QUICK).plies == int(row["plies"])
+
+
+def test_a_match_says_its_size_and_what_was_filled_up(tmp_path, capsys):
+    (tmp_path / "path.csv").write_text("source,target\nAda,Bo\nBo,Cy\n")
+    flags = "hub:4 --board 6 --pieces 4 --depth 0 --games 20 --no-vary-openings"
+    assert run(["match", str(tmp_path / "path.csv"), *flags.split()]) == 0
+    printed = capsys.readouterr().out
+    assert "path.csv (filled up to 4 with 1 unlinked vertex) at depth 0\n" in printed
+    assert "4 pieces a side, on the board of 6\n" in printed
 
 
 def test_the_largest_graph_sets_the_size_of_every_match_of_a_tournament():
