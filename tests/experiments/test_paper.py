@@ -33,7 +33,9 @@ def test_graphs_are_counted_as_by_enumeration(script):
 
 @pytest.mark.parametrize(("links", "share"), [(2, 0.19231), (11, 0.81887), (30, 0.99944)])
 def test_fig_4_has_the_known_values(links, share, script):
-    assert script("paper.exact_values").largest_component(links) / 12 == pytest.approx(share, abs=5e-6)
+    assert script("paper.exact_values").largest_component(links) / 12 == pytest.approx(
+        share, abs=5e-6
+    )
 
 
 @pytest.mark.parametrize(
