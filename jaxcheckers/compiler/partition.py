@@ -22,6 +22,7 @@ MAX_SLOTS = 122
 
 _LAUNCH_COST = 15  # Starting a kernel takes as long as loading and storing so many slots.
 _CUTS_CONSIDERED = 250  # Equations are grouped into so many blocks, and no block is cut.
+_LARGEST_BLOCK = 24  # With three slots to an equation, one block then always fits a kernel.
 _CALLS = ("jit", "custom_jvp_call")  # Operations that only wrap other equations.
 
 
@@ -71,7 +72,7 @@ def _best_cuts(eqns: Sequence[JaxprEqn], start: int, last_read: dict[Any, int]) 
     `best[j]` is the least cost of the first j blocks, and `previous[j]` is the block with which the
     last of their kernels then begins.
     """
-    size = -(-len(eqns) // _CUTS_CONSIDERED)
+    size = min(-(-len(eqns) // _CUTS_CONSIDERED), _LARGEST_BLOCK)
     costs = _costs(eqns, size, {v: i - start for v, i in last_read.items()})
     best, previous = np.zeros(len(costs) + 1), [0]
     for last in range(len(costs)):

@@ -47,8 +47,8 @@ def _in_range(position: Position) -> Graph:
     places = list(map(place, vertex_squares(position)))
     top_bits = _EACH_BYTE << 7
     slack = position.side.variants.link_range * _EACH_BYTE | top_bits
-    within = [~has(~(slack + places[i] - places[j]), top_bits) for i, j in graph.pairs(vertices)]
-    return graph.from_pairs(within, vertices)
+    reaches = [slack + place for place in places]
+    return graph.where(lambda i, j: reaches[j] - places[i] & top_bits == top_bits, vertices)
 
 
 def largest_component(position: Position, rules: Rules) -> VertexSet:
@@ -64,24 +64,21 @@ def _components(position: Position) -> list[VertexSet]:
 
 def reconnect(position: Position, rules: Rules) -> Position:
     """Refreshes what the position says about the components of the side to move."""
-    members = largest_component(position, rules)
+
+    def marked(members: VertexSet, plane: Bitboard) -> Bitboard:
+        """A plane in which, of the mover's pieces, only those of a set are marked."""
+        return squares_holding(position, members) & position.us | plane & position.them
+
+    connected = marked(largest_component(position, rules), position.connected)
     if position.in_use.veto is None:
-        ours = squares_holding(position, members) & position.us
-        return position._replace(connected=ours | position.connected & position.them)
+        return position._replace(connected=connected)
 
-    found, squares = _components(position), list(enumerate(vertex_squares(position)))
-
-    def marked(members: VertexSet, plane: Bitboard, first: int) -> Bitboard:
-        """A plane in which the mover's marked pieces are those of a set, from a vertex up."""
-        ours = (when(has(members, vertex_bit(v)), square) for v, square in squares[first:])
-        return union([*ours, plane & position.them])
-
-    # A component is numbered by its lowest vertex, so no lower vertex can be in it.
+    found = _components(position)  # Each is numbered by its lowest vertex.
     peers = tuple(
-        marked(union([c for v, c in enumerate(found) if v >> b & 1] or [ZERO]), plane, 1 << b)
+        marked(union([c for v, c in enumerate(found) if v >> b & 1] or [ZERO]), plane)
         for b, plane in enumerate(position.peers or (ZERO,) * len(position.vertices))
     )
-    return position._replace(connected=marked(members, position.connected, 0), peers=peers)
+    return position._replace(connected=connected, peers=peers)
 
 
 def could_join_largest(position: Position, pieces: Bitboard, rules: Rules) -> Flag:
@@ -99,6 +96,6 @@ def could_join_largest(position: Position, pieces: Bitboard, rules: Rules) -> Fl
         wins_tie = np.True_ if rules.ties == "all" else lowest_bit(merged) < lowest_bit(ruling)
         return has(merged, wanted) & (count(merged) + wins_tie.astype(np.uint32) > size)
 
-    helpful = graph.from_pairs([would_rule(i, j) for i, j in graph.pairs(vertices)], vertices)
+    helpful = graph.where(would_rule, vertices)
     living = graph.pairs_touching(position.living, position.living, vertices)
     return has(helpful & living, _in_range(position))

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import jax
 import jax.numpy as jnp
@@ -81,24 +81,27 @@ def every_vertex(vertices: int) -> np.uint32:
     return np.uint32((1 << vertices) - 1)
 
 
-def from_pairs(linked: Sequence[Flag], vertices: int) -> Graph:
-    """The graph that has those of `pairs` that are marked, whether in NumPy or in JAX."""
-    links = zip(pair_bits(vertices), linked, strict=True)
-    return _packed([(bit, link.astype(np.uint32)) for bit, link in links], vertices)
+def where(is_linked: Callable[[int, int], Flag], vertices: int) -> Graph:
+    """The graph of the pairs that pass a test, which is given the lower vertex first."""
+
+    def row(high: int) -> VertexSet:
+        # Each answer goes into the row at once, so that a kernel never holds many of them.
+        links = (when(is_linked(low, high), vertex_bit(low)) for low in range(high))
+        return union(itertools.chain([ZERO], links))
+
+    return _packed([row(high) for high in range(vertices)])
 
 
 def from_lower_rows(lower: Sequence[VertexSet]) -> Graph:
     """The graph in which each vertex is linked to the lower vertices of its set."""
-    rows = [(_ROW_STARTS[v], row & every_vertex(v)) for v, row in enumerate(lower)]
-    return _packed(rows, len(lower))
+    return _packed([row & every_vertex(v) for v, row in enumerate(lower)])
 
 
-def _packed(fields: Sequence[tuple[int, Word]], vertices: int) -> Graph:
-    """The graph that holds some words, each from its own first bit on."""
-    words: list[list[Word]] = [[] for _ in empty(vertices).words]
-    for first, field in fields:
-        words[first // 32].append(field << first % 32)
-    return Graph(tuple(union(parts or [ZERO]) for parts in words), vertices)
+def _packed(lower: Sequence[VertexSet]) -> Graph:
+    words: list[list[Word]] = [[] for _ in empty(len(lower)).words]
+    for first, row in zip(_ROW_STARTS, lower, strict=False):
+        words[first // 32].append(row << first % 32)
+    return Graph(tuple(map(union, words)), len(lower))
 
 
 def from_adjacency(matrix: Word) -> Graph:
