@@ -1,32 +1,32 @@
-"""Which network should I build? Designs one for each budget, and enters it in tournaments.
+"""Which network should I build? Designs one for each budget, and tries it under other players.
 
-    python experiments/studies/best_networks.py FOLDER
+    python experiments/studies/best_networks.py FOLDER [--effort 1]
 
-Run again, it resumes. It prints the tables of docs/design.md, and draws its pictures.
+Run again, it resumes. It prints the tables of docs/research/designs.md, and draws its picture.
 """
 
 import argparse
+import itertools
+import json
 from pathlib import Path
-
-import networkx
 
 import jaxcheckers as jc
 from jaxcheckers import figures
 
-BUDGETS = (8, 11, 15, 20)
-LIMITS = {"design": None, "design, degree 4": 4}
-RIVALS = ("hub:{}@back", "hub:{}", "scale-free:{}", "random:{}", "small-world:{}")
-DESIGN_DEPTH = 2
-GAMES_AT_DEPTH = {2: 10_000, 3: 6_000, 4: 2_000}
-
-
-def designed(folder, links, limit):
-    """The best network found against the hub on the back row."""
-    path = folder / f"links-{links}{f'-degree-{limit}' if limit else ''}.json"
-    if not path.exists():
-        against = RIVALS[0].format(links)
-        jc.design(links, against, max_degree=limit, depth=DESIGN_DEPTH, games=40_000).save(path)
-    return jc.as_network(path)
+BUDGETS, LIMITS = (11, 15, 20), (None, 4)
+RIVALS = {
+    None: ("hub:{}@back", "hub:{}", "scale-free:{}@back", "connected:{}", "small-world:{}"),
+    4: ("connected:{}", "small-world:{}"),
+}
+# The players of the check, and their games in a match. The search uses expert up to depth 3.
+PLAYERS = {
+    ("paper", 3): 8000,
+    ("paper", 4): 4000,
+    ("paper", 5): 2000,
+    ("tuned", 3): 2000,
+    ("tuned", 4): 1000,
+    ("expert", 4): 1000,
+}
 
 
 def print_row(*cells):
@@ -34,63 +34,58 @@ def print_row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def designed(folder, links, limit, effort):
+    """The file of a network that nothing is to beat."""
+    path = folder / f"links-{links}{f'-degree-{limit}' if limit else ''}.json"
+    if not path.exists():
+        jc.design(links, max_degree=limit, effort=effort, folder=f"{path}.progress").save(path)
+    return path
+
+
 def describe(designs):
-    """Each winner's shape, and its score against the hub when placed in three ways."""
-    print_row(
-        "links", "entrant", "busiest square (degree)", "left out", "score", "@back", "@random"
-    )
-    for links, own in designs.items():
-        for name, network in own.items():
-            graph = networkx.Graph(network.edges)
-            square, degree = max(sorted(graph.degree), key=lambda item: item[1])
-            left_out = {*network.vertices} - max(networkx.connected_components(graph), key=len)
-            placed = [jc.as_network(network, placement) for placement in (None, "back", "random")]
-            grid = {"a": placed, "b": RIVALS[0].format(links), "depth": DESIGN_DEPTH}
-            scores = (f"{result.score:.3f}" for result in jc.sweep(grid))
-            print_row(links, name, f"{square} ({degree})", sorted(left_out), *scores)
+    """Each design's shape, and what its own search said of it."""
+    print_row("links", "limit", "busiest square (degree)", "frozen", "best reply", "as good")
+    for (links, limit), path in designs.items():
+        measures, about = jc.measure(path), json.loads(path.read_text())["graph"]
+        degree = max(measures.degrees)
+        busiest = f"{measures.degrees.index(degree) + 1} ({degree})"
+        frozen = len(measures.vertices) - measures.largest_component
+        reply = f"{about['best_reply']['score']:.3f}"
+        print_row(links, limit or "", busiest, frozen, reply, ", ".join(about["as_good"]))
 
 
-def compare(folder, designs):
-    """Plays the tournaments, and gives each design's worst score against a named network."""
-    print_row("links", "depth", *LIMITS, "first by Elo", "Nash mixture")
-    results = {}
-    for links, own in designs.items():
-        entrants = own | {name: name for name in (rival.format(links) for rival in RIVALS)}
-        for depth, games in GAMES_AT_DEPTH.items():
-            out = folder / f"links-{links}-depth-{depth}"
-            results[links, depth] = result = jc.tournament(entrants, out, depth=depth, games=games)
-            worst = (f"{row[len(own) :].min():.3f}" for row in result.scores[: len(own)])
-            rows = result.standings()
-            mixture = "; ".join(f"{row['name']} {row['nash']:.0%}" for row in rows if row["nash"])
-            print_row(links, depth, *worst, rows[0]["name"], mixture)
-    return results
+def check(folder, designs):
+    """Each design's worst score against its rivals, under each player."""
+    print_row("links", "limit", *(f"{weights} {depth}" for weights, depth in PLAYERS))
+    for (links, limit), path in designs.items():
+        rivals, cells = [rival.format(links) for rival in RIVALS[limit]], []
+        for (weights, depth), games in PLAYERS.items():
+            grid = {"a": str(path), "b": rivals, "weights": weights, "depth": depth, "games": games}
+            results = jc.sweep(grid, folder / f"{path.stem}-{weights}-{depth}", plots=False)
+            worst = min(results, key=lambda result: result.score)
+            cells.append(f"{worst.score:.3f} ({worst.stderr:.3f}, {worst.settings['b']})")
+        print_row(links, limit or "", *cells)
 
 
-def draw(folder, designs, results):
-    """The winners on their squares, and the payoff tables at the depth of their design."""
-    with figures.figure(folder / "designs.png", 4, 2, panel=(3.9, 2.5), overwrite=True) as axes:
-        winners = ((links, *item) for links, own in designs.items() for item in own.items())
-        for panel, (links, name, network) in zip(axes, winners, strict=True):
-            jc.plot_network(panel, network)
-            panel.set_title(f"{links} links: {name}")
+def draw(folder, designs):
+    """The designs on their squares."""
+    with figures.figure(folder / "designs.png", 3, 2, panel=(3.9, 2.5), overwrite=True) as axes:
+        for panel, ((links, limit), path) in zip(axes, designs.items(), strict=True):
+            jc.plot_network(panel, path)
+            panel.set_title(f"{links} links" + f", at most {limit} at a piece" * bool(limit))
             panel.texts[-1].remove()  # The key, which one caption can give for all.
-    with figures.figure(folder / "payoffs.png", 2, 2, panel=(4.6, 3.7), overwrite=True) as axes:
-        for panel, links in zip(axes, BUDGETS, strict=True):
-            jc.plot_payoffs(panel, results[links, DESIGN_DEPTH])
-            panel.set_title(f"{links} links, depth {DESIGN_DEPTH}")
 
 
-def main(folder):
+def main(folder, effort):
     """Runs the study."""
-    designs = {
-        links: {name: designed(folder, links, limit) for name, limit in LIMITS.items()}
-        for links in BUDGETS
-    }
+    designs = {case: designed(folder, *case, effort) for case in itertools.product(BUDGETS, LIMITS)}
     describe(designs)
-    draw(folder, designs, compare(folder, designs))
+    draw(folder, designs)
+    check(folder, designs)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, nargs="?", default="best-networks")
-    main(parser.parse_args().folder)
+    parser.add_argument("--effort", type=float, default=1)
+    main(**vars(parser.parse_args()))

@@ -47,13 +47,18 @@ def match(
         games: Rounded up to an even number. The default is 10,000, or two for each matrix of a
             stack.
         seed: From 0, the default, to 2 ** 64 - 1.
+        board: 6, 8, 10 or 12. By default it is the smallest, from 8, that holds the pieces.
+        vary_openings: Whether to vary the first moves where games would repeat, as by default.
         ties, min_component, quiet_limit: See `Rules`.
 
     Settings of both sides or, with `_a` or `_b` added, of one:
         depth: The search depth in plies, 3 by default. Depth 0 plays at random.
         weights: An `Evaluation`, `{advisor: weight}`, a file from `learn`, or a built-in one's
             name: `"paper"` by default.
-        control, link_range, spare_links, cuts: See `Variant`.
+        quiescence: The plies past the depth for which captures are followed. By default it is the
+            evaluation's own.
+        pieces: By default the vertices of the largest graph or, with only families, a full home.
+        control, link_range, spare_links, cuts, secret: See `Variant`.
         policy: A function `policy(key, state)` that gives the action for one `EnvState`, and plays
             in place of the search. An illegal action stops the match with an error.
     """

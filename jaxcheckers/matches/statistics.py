@@ -39,12 +39,6 @@ def estimate(pairs_by_half_points: Sequence[int]) -> Estimate:
     return _with_interval(score, variance, pairs)
 
 
-def mean_estimate(parts: Sequence[Estimate], pairs: int) -> Estimate:
-    """The estimate of the mean score of independent matches, which have so many pairs in all."""
-    variance = sum(part.stderr**2 for part in parts) / len(parts) ** 2
-    return _with_interval(sum(part.score for part in parts) / len(parts), variance, pairs)
-
-
 def paired_estimate(differences: np.ndarray) -> Estimate:
     """The estimate of a difference in score, from its value on each of some common set-ups."""
     pairs = len(differences)

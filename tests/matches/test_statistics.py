@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import jaxcheckers as jc
-from jaxcheckers.matches.statistics import estimate, mean_estimate
+from jaxcheckers.matches.statistics import estimate, weighted_estimate
 
 PAIR_SCORES = np.arange(5) / 4
 
@@ -54,8 +54,8 @@ def test_one_changed_pair_hardly_changes_the_width():
 
 
 def test_the_mean_of_equal_matches_has_the_interval_of_all_their_pairs():
-    mean = mean_estimate([estimate([0, 1, 96, 3, 0])] * 4, 400)
-    assert mean.interval == pytest.approx(estimate([0, 4, 384, 12, 0]).interval, abs=1e-4)
+    mean = weighted_estimate([estimate([200, 100, 400, 100, 200])] * 4, [0.25] * 4)
+    assert mean.interval == pytest.approx(estimate([800, 400, 1600, 400, 800]).interval, abs=1e-4)
 
 
 @pytest.mark.parametrize(("a", "b"), [("random:11", "hub:11"), ("random:0", "complete")])

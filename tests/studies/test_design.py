@@ -12,10 +12,12 @@ from jaxcheckers.cli.main import run
 from jaxcheckers.networks.graph import pairs as pairs_of
 from jaxcheckers.studies.design import run as designing
 from jaxcheckers.studies.design.candidates import Space
+from jaxcheckers.studies.design.improvements import Improvements
 from jaxcheckers.studies.design.search import FEWEST_PAIRS, race, search
 
 PAIRS = pairs_of(12)
-QUICK = {"depth": 0, "search_games": 20_000, "games": 4000}
+QUICK = {"depth": 0, "search_games": 20_000, "games": 4000, "level_games": 0}
+LEVELS = [[("paper", 0)], [("paper", 0)]]  # Two levels, with one program to compile.
 
 
 @pytest.mark.parametrize(
@@ -30,6 +32,25 @@ def test_every_candidate_is_new_and_keeps_to_the_budget_and_the_limit(links, lim
         assert network.pairs == [PAIRS[link] for link in sorted(candidate)]
         assert network.adjacency.sum() == 2 * links
         assert network.adjacency.sum(0).max() <= limit
+
+
+@pytest.mark.parametrize(("add", "board", "limit"), [(0, 8, None), (2, None, None), (2, 8, 3)])
+def test_improvements_keep_the_users_links_and_names(add, board, limit):
+    graph, rng = jc.as_network("example:abilene"), np.random.default_rng(0)
+    space = Improvements.of(graph, add, board, limit)
+    parents = space.founders(16, rng)
+    everyone = parents + space.children(parents, 20, rng)
+    assert len(set(everyone)) == 36
+    for candidate in everyone:
+        network, new = space.network(candidate), set(map(tuple, space.new_links(candidate)))
+        assert (set(network.edges), network.links) == ({*graph.edges, *new}, 14 + add)
+        assert network.adjacency.sum(0).max() <= (limit or 10)
+        assert sorted(network.placement) == [*range(1, 12)] if board else not candidate.squares
+
+
+def test_a_cautious_race_counts_each_candidates_worst_score():
+    scores = np.array([[0.9, 0.3], [0.5, 0.55], [0.4, 0.8]])
+    assert race(range(3), 1, lambda field, pairs: scores[field], 100) == [1]
 
 
 def test_a_race_gives_more_games_to_the_better_candidates():
@@ -54,7 +75,7 @@ def test_a_planted_network_is_found_through_noise_to_within_a_link(limit):
         noise = rng.normal(0, 0.3 / pairs**0.5, len(field))
         return np.array([0.03 * len(candidate & target) for candidate in field]) + noise
 
-    assert len(search(Space.of(12, limit), judge, 2_000_000, rng).winner & target) >= 11
+    assert len(search(Space.of(12, limit), judge, 2_000_000, rng).leaders[0] & target) >= 11
     assert 0.99 * 2_000_000 < sum(spent) <= 2_000_000
 
 
@@ -123,6 +144,7 @@ def test_a_budget_that_leaves_no_choice_needs_no_search(links):
 def test_the_command_saves_the_network_that_python_finds_and_match_replays(tmp_path, capsys):
     out = tmp_path / "best.json"
     line = "design --links 9 --against hub:9 --max-degree 3 --depth 0 --search-games 20000"
+    line += " --level-games 0"
     command = [*line.split(), "--games", "4000", "--seed", "5", "--out", str(out)]
     assert run([*command, "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
@@ -146,6 +168,33 @@ def test_the_command_saves_the_network_that_python_finds_and_match_replays(tmp_p
     assert f"{found.score:.4f}" in capsys.readouterr().out
 
 
+def test_an_improved_network_gains_and_its_levels_are_those_of_its_matches(tmp_path):
+    graph = networkx.disjoint_union(networkx.complete_graph(6), networkx.complete_graph(6))
+    graph = networkx.relabel_nodes(graph, "abcdefUVWXYZ".__getitem__)
+    found = jc.design(start=graph, add=2, levels=LEVELS, search_games=10_000, games=4000)
+    assert all(a.islower() != b.islower() for a, b in found.added)
+    found.save(tmp_path / "joined.json")
+    for level, match in zip(found.levels, found.matches, strict=True):
+        assert level["players"] == [["--weights", "paper", "--depth", "0"]]
+        same = {"depth": 0, "games": match.games, "seed": match.settings["seed"]}
+        assert jc.match(tmp_path / "joined.json", "random:30", **same).score == level["score"]
+    assert found.interval[0] > jc.match(graph, "random:30", depth=0, games=4000).score + 0.1
+
+
+def test_with_no_opponent_nothing_in_the_field_beats_the_design(monkeypatch):
+    monkeypatch.setattr("jaxcheckers.studies.design.oracle.MOST_ROUNDS", 2)
+    found = jc.design(11, depth=0, search_games=200_000, games=8000, levels=LEVELS, level_games=80)
+    assert sum(row["nash"] for row in found.field) == pytest.approx(1)
+    assert found.score == pytest.approx(sum(row["nash"] * row["score"] for row in found.field))
+    hub = jc.match(found.network, "hub:11@back", depth=0, games=20_000)
+    assert hub.score > 0.49
+    assert ("hub:11@back" in found.as_good) == (found.field[0]["interval"][0] <= 0.5)
+    assert found.exploitability < 0.05
+    assert len(found.levels) == 2
+    with pytest.raises(jc.InputError, match="equal sides"):
+        jc.design(11, depth_a=2)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -153,6 +202,12 @@ def test_the_command_saves_the_network_that_python_finds_and_match_replays(tmp_p
         ("--links 25 --max-degree 4", "hold 24 links, not 25"),
         ("--links 5 --max-degree 0", "limit on degree"),
         ("--links 5 --search-games 100", "search games"),
+        ("", "give either --links"),
+        ("--links 5 --from hub:5", "give either --links"),
+        ("--links 5 --add 1", "--add needs a network"),
+        ("--from hub:65 --add 2", "from 0 to 1"),
+        ("--from regular:12 --add 1 --max-degree 2", "no room for 1 more"),
+        ("--links 5 --effort 0", "effort"),
         ("--links 5 --games 0", "games"),
         ("--links 5 --against nothing", "nothing"),
         ("--links 5 --out best.png", "end its name in .json"),
@@ -162,7 +217,7 @@ def test_the_command_saves_the_network_that_python_finds_and_match_replays(tmp_p
 )
 def test_bad_input_is_refused_before_the_search(options, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delattr(designing, "search")
+    monkeypatch.delattr(designing, "Responder")
     (tmp_path / "taken.png").touch()
     assert run(["design", "--against", "hub:5", *options.split()]) == 2
     out, err = capsys.readouterr()

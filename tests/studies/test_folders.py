@@ -138,7 +138,7 @@ def test_two_functions_of_one_name_get_their_own_games():
 
 
 def test_a_design_resumes(tmp_path, played):
-    settings = {"depth": 0, "search_games": 20_000, "games": 2000}
+    settings = {"depth": 0, "search_games": 20_000, "games": 2000, "level_games": 0}
 
     def interrupt(games):
         if games > 10_000:

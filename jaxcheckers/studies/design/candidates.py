@@ -8,18 +8,17 @@ import dataclasses
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.random import Generator
 
 from jaxcheckers.networks import graph as graphs
 from jaxcheckers.networks.network import Network
+from jaxcheckers.studies.design.search import a_parent, distinct
 from jaxcheckers.support.errors import InputError, whole_number
 
 Candidate = frozenset[int]  # Its links, by their places in `Space.pairs`.
-
-_ATTEMPTS = 50  # For each candidate wanted. A small space runs out of new ones.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -68,6 +67,18 @@ class Space:
         choices = itertools.combinations(range(len(self.pairs)), self.links)
         return list(filter(self._allows, map(frozenset, choices)))
 
+    def hubs(self) -> list[Candidate]:
+        """`hub:M` with its hub on each square of the baseline, if the limit on degree allows it."""
+        width = min(self.board // 2, self.vertices)
+
+        def turned(steps: int) -> Candidate:
+            places = [*np.roll(range(width), steps).tolist(), *range(width, self.vertices)]
+            return frozenset(
+                self._numbers[places[i], places[j]] for i, j in self.pairs[: self.links]
+            )
+
+        return list(filter(self._allows, dict.fromkeys(map(turned, range(width)))))
+
     def founders(self, count: int, rng: Generator) -> list[Candidate]:
         """Networks from hubs to random ones, with their busy vertices in any row."""
 
@@ -79,13 +90,13 @@ class Space:
             noise = rng.choice([0, 1, 3, 30]) * rng.gumbel(size=len(self.pairs))
             return self._grown((), ends.max(1) + rng.uniform(0.02, 0.5) * ends.min(1) + noise, rng)
 
-        return self._distinct(founder, count, ())
+        return distinct(lambda: self._if_whole(founder()), count, ())
 
     def children(self, parents: Sequence[Candidate], count: int, rng: Generator) -> list[Candidate]:
         """New networks near the parents, of which the earlier are favoured."""
 
         def parent() -> Candidate:
-            return parents[int(len(parents) * rng.random() ** 2)]
+            return a_parent(parents, rng)
 
         def child() -> Candidate:
             lot = rng.random()
@@ -94,7 +105,7 @@ class Space:
             changed = self._swapped(parent(), rng) if lot < 0.5 else self._rewired(parent(), rng)
             return self._rewired(changed, rng) if rng.random() < 0.2 else changed
 
-        return self._distinct(child, count, parents)
+        return distinct(lambda: self._if_whole(child()), count, parents)
 
     def _crossed(self, one: Candidate, other: Candidate, rng: Generator) -> Candidate:
         """The links that two networks share, and some of those that only one has."""
@@ -137,17 +148,9 @@ class Space:
     def _allows(self, candidate: Candidate) -> bool:
         return len(candidate) == self.links and self._degrees(candidate).max() <= self.max_degree
 
-    def _distinct(
-        self, make: Callable[[], Candidate], count: int, known: Sequence[Candidate]
-    ) -> list[Candidate]:
-        """Up to so many new candidates. Growth that ran out of free ports is thrown away."""
-        found: dict[Candidate, None] = {}
-        for _ in range(_ATTEMPTS * count):
-            if (candidate := make()) not in known and len(candidate) == self.links:
-                found[candidate] = None
-                if len(found) == count:
-                    break
-        return list(found)
+    def _if_whole(self, candidate: Candidate) -> Candidate | None:
+        """Growth that ran out of free ports is thrown away."""
+        return candidate if len(candidate) == self.links else None
 
     def _swapped(self, candidate: Candidate, rng: Generator) -> Candidate:
         """The same graph, with two of its pieces on each other's squares."""
