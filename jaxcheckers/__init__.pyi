@@ -46,6 +46,8 @@ from .networks.measures import measure as measure
 from .networks.naming import as_network as as_network
 from .networks.network import Network as Network
 from .search.requests import best_action as best_action
+from .studies.assess.result import Assessment as Assessment
+from .studies.assess.run import assess as assess
 from .studies.design.result import DesignResult as DesignResult
 from .studies.design.run import design as design
 from .studies.ratings.rate import Ratings as Ratings

@@ -12,6 +12,7 @@ import typer
 import jaxcheckers
 from jaxcheckers.cli import (
     analyse,
+    assess,
     check,
     compare,
     design,
@@ -30,6 +31,7 @@ READER_GONE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _IN_DIGITS = "write a whole number in plain digits, such as 100000."
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command("assess")(assess.command)
 app.command("match")(match.command)
 app.command("compare")(compare.command)
 app.command("analyse")(analyse.command)

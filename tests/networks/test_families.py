@@ -1,6 +1,5 @@
 """The families against NetworkX and exact counts."""
 
-
 import jax
 import networkx as nx
 import numpy as np
