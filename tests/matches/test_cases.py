@@ -26,14 +26,22 @@ def test_perft_by_the_walk_that_the_search_uses(case, monkeypatch):
     assert jc.perft(6, jc.read_fen(case["fen"])) == case["counts"][5]
 
 
-@pytest.mark.parametrize("depth", [6, pytest.param(None, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("case", cases("board_perft.jsonl"), ids="{0[board]}-{0[pieces]}".format)
+@pytest.mark.parametrize(
+    ("case", "depth"),
+    [
+        pytest.param(case, depth, marks=[pytest.mark.slow] * (depth is None))
+        for case in cases("board_perft.jsonl")
+        for depth in (4, None)
+        if depth is None or case["pieces"] < 20
+    ],
+    ids=lambda value: "{board}-{pieces}".format(**value) if isinstance(value, dict) else value,
+)
 def test_perft_on_other_boards(case, depth):
     counts, size = case["counts"][:depth], {"board": case["board"], "pieces": case["pieces"]}
     assert [jc.perft(n + 1, **size) for n in range(len(counts))] == counts
 
 
-@pytest.mark.parametrize("board", [10, 12])
+@pytest.mark.parametrize("board", [10, pytest.param(12, marks=pytest.mark.slow)])
 def test_the_walk_follows_every_route_of_the_longest_captures(board, monkeypatch):
     """A king in a lattice of men, whose routes the host also lists one by one."""
     size = Size(board)
@@ -91,11 +99,12 @@ def test_analysis(name, depth):
 )
 @pytest.mark.parametrize("some", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_analysis_with_later_settings(name, some):
-    """Each depth and quiescence is a program of its own, so the quick run takes the commonest."""
+    """Each depth and quiescence is a program of its own, so the quick run takes one, up to 8x8."""
     groups = collections.defaultdict(list)
     for case in cases(name):
-        groups[case["depth"], case.get("quiescence", 0)].append(case)
-    for depth, quiescence in [max(groups, key=lambda key: len(groups[key]))] if some else groups:
+        if not some or case.get("board", 8) <= 8:
+            groups[case["depth"], case.get("quiescence", 0)].append(case)
+    for depth, quiescence in [min(groups)] if some else groups:
         positions = groups[depth, quiescence]
         analyses = jc.analyse(positions, depth=depth, quiescence=quiescence)
         assert [a.as_dict() for a in analyses] == [case["expected"] for case in positions]
@@ -136,7 +145,7 @@ def test_outcomes(case):
 @pytest.mark.parametrize(
     "case",
     [
-        pytest.param(case, marks=[pytest.mark.slow] * (n not in (1, 6)))
+        pytest.param(case, marks=[pytest.mark.slow] * (n != 4))
         for n, case in enumerate(cases("board_outcomes.jsonl"))
     ],
     ids="{0[board]}-{0[pieces]}-{0[depth]}".format,

@@ -39,7 +39,8 @@ def as_described(value):
         (VARIANTS, (1, 2, 3), 5, 200, {}, 0, (8,)),
         ((), (1, 2), 12, 200, {}, 3, (8,)),
         (("secret", "control", "link_range", "spare_links"), (1, 2), 6, 100, OTHER_RULES, 1, (6,)),
-        ((), (1, 2), 17, 60, {}, 0, (12, 17)),
+        pytest.param((), (1, 2), 17, 60, {}, 0, (12, 17), marks=pytest.mark.slow),
+        ((), (1, 2, 3), 5, 60, {}, 0, (10, 5)),
     ],
     ids=str,
 )
