@@ -40,6 +40,7 @@ from .matches.compare import paired_difference as paired_difference
 from .matches.match import match as match
 from .matches.perft import perft as perft
 from .matches.results import MatchResult as MatchResult
+from .matches.selftest import selftest as selftest
 from .matches.transcripts import match_games as match_games
 from .networks.measures import Measures as Measures
 from .networks.measures import measure as measure

@@ -21,6 +21,7 @@ from jaxcheckers.cli import (
     network,
     perft,
     replay,
+    selftest,
     sweep,
     tournament,
 )
@@ -42,6 +43,7 @@ app.command("tournament")(tournament.command)
 app.command("design")(design.command)
 app.command("check")(check.command)
 app.command("replay")(replay.command)
+app.command("selftest")(selftest.command)
 # So that a negative depth is read as a depth, and not as an option.
 app.command("perft", context_settings={"ignore_unknown_options": True})(perft.command)
 

@@ -42,12 +42,13 @@ def play_segments(
     """
     done = 0
     for group in by_program(matchups, segments):
+        fitted = hardware.for_jobs(2 * count_pairs(group))
         task, batches = (
             setup.task_for(matchups[group[0].matchup]),
-            _batches(matchups, group, hardware),
+            _batches(matchups, group, fitted),
         )
         report = workers.counting_from(done, progress)
-        for outcome in workers.run(task, batches, hardware, report, every):
+        for outcome in workers.run(task, batches, fitted, report, every):
             yield list(_new_records(outcome)), outcome.seconds / hardware.workers
         done += 2 * count_pairs(group)
 

@@ -17,6 +17,7 @@ from jaxcheckers.support.errors import InputError, shown, whole_number
 # two, a lane's words all compete for one cache set, and the search runs at under half its speed.
 _CPU_LANES = 240, 112
 _ACCELERATOR_LANES = 1 << 17, 1 << 15
+_FEWEST_ACCELERATOR_LANES = 256
 _LONG_STRIDE = 512
 
 # A table is drained before the next begins, which costs a few games' time in every lane.
@@ -34,6 +35,8 @@ class Hardware:
     workers: int
     lanes: int
     long_job_lanes: int
+    fits_jobs: bool = False  # Whether `for_jobs` may make the lanes and the tables smaller.
+    jobs_per_lane: int = _JOBS_PER_LANE
 
     @classmethod
     def choose(
@@ -52,9 +55,25 @@ class Hardware:
             workers = _cores() if on_cpu else 2 * len(devices)
         workers = whole_number("workers", workers, 1, 4096)
         if lanes is None:
-            return cls(devices, workers, *(_CPU_LANES if on_cpu else _ACCELERATOR_LANES))
+            usual, long = _CPU_LANES if on_cpu else _ACCELERATOR_LANES
+            return cls(devices, workers, usual, long, fits_jobs=not on_cpu)
         lanes = whole_number("lanes", lanes, 1, 1 << 22)
         return cls(devices, workers, lanes, lanes)
+
+    def for_jobs(self, jobs: int) -> "Hardware":
+        """The hardware with lanes and tables that suit so many jobs.
+
+        An accelerator's full table takes 1 GiB. Each size is a program of its own, so they go up in
+        steps of four. A CPU's table is small, and always has one size.
+        """
+        if not self.fits_jobs:
+            return self
+        rows = 4 * _FEWEST_ACCELERATOR_LANES
+        while rows * self.workers < jobs and rows < self.capacity:
+            rows *= 4
+        lanes = min(rows // 4, self.lanes)
+        long = min(lanes, self.long_job_lanes)
+        return Hardware(self.devices, self.workers, lanes, long, jobs_per_lane=rows // lanes)
 
     def lanes_for(self, stride: int) -> int:
         """The lanes of one pool. Long jobs are few, and would leave many lanes idle at the end."""
@@ -68,7 +87,7 @@ class Hardware:
     @property
     def capacity(self) -> int:
         """The rows of one table: an even multiple of the lanes."""
-        return self.lanes * min(_JOBS_PER_LANE, _MAX_CAPACITY // self.lanes & ~1)
+        return self.lanes * min(self.jobs_per_lane, _MAX_CAPACITY // self.lanes & ~1)
 
     def shares(self, total: int, most: int) -> Iterator[range]:
         """Cuts `range(total)` into equal parts of at most `most`, as many for every worker."""

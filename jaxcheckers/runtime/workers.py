@@ -100,6 +100,7 @@ def run_columns(
 ) -> Any:
     """The records of at least one job, where jobs and records are pytrees of NumPy columns."""
     total = max(np.size(leaf) for leaf in jax.tree.leaves(jobs))
+    hardware = hardware.for_jobs(total)
 
     def batch(rows: range) -> Batch:
         part = take(jobs, slice(rows.start, rows.stop))
