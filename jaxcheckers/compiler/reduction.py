@@ -22,6 +22,9 @@ from jaxcheckers.compiler.unstable import ClosedJaxpr, Literal, jaxpr_as_fun
 # From JAX 0.11, a reduction with more operands than this would have its copies made in memory.
 _MAX_BROADCASTS = math.inf if unstable.version < (0, 11) else 93
 
+# Code with one output needs no trick, unless it is so long that XLA would cut it into many loops.
+_MAX_PLAIN_LOOP = 200
+
 _EMPTY, _INPUT, _OUTPUT = np.int32(0), np.int32(1), np.int32(2)
 
 
@@ -66,7 +69,7 @@ def _as_reduction(*operands: Array, body: ClosedJaxpr) -> Sequence[Array]:
     reduction gives the same answer. The tags are constants, so the compiler works them out, and
     neither they nor the second copy are left in the machine code.
     """
-    if len(body.out_avals) == 1:
+    if len(body.out_avals) == 1 and len(body.eqns) <= _MAX_PLAIN_LOOP:
         return _as_map(*operands, body=body)
 
     # Each output's home is the slot of an input of its type or, if none is left, a new one.
