@@ -1,7 +1,14 @@
-"""`expert`: a weighted sum of `features`, beside a small hidden layer on them.
+"""`expert`: a weighted sum of both sides' `features`, and a few more that gates turn up or down.
 
-Each board has its own weights. They and the activations are rounded to binary fractions, so that
-every sum is exact and a value is the same at any batch size and on any device.
+A gate is itself such a sum, clipped to between 0 and 2. One can learn to open in an endgame that we
+lead, say, and let through a term for closing in. Each gated term counts for the mover and, with the
+sides exchanged, against it. Adding and subtracting the sides' features first gives both at once.
+
+One more term, `_closing`, is for a side that clearly leads. It makes that side crown its men, close
+in and trade down, where the rest might be content to wait.
+
+Each board has its own weights. Weights and gates are rounded to binary fractions, so that every
+product is exact and a value is the same at any batch size and on any device.
 """
 
 import functools
@@ -10,57 +17,101 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from jaxcheckers.evaluation.features import SCALES, features
+from jaxcheckers.evaluation.features import FEATURES, Features, features
 from jaxcheckers.evaluation.rounding import rounded
 from jaxcheckers.game.position import Position
 from jaxcheckers.networks.placement import HOMES
-from jaxcheckers.support.bits import total
+from jaxcheckers.support.bits import select, total
 
 QUIESCENCE = 2
-HIDDEN = 8
-_SCALES = np.array(2 * list(SCALES.values()), np.float32)
-_WEIGHT_LIMIT, _WEIGHT_BITS = 8.0, 10
-_ACTIVATION_LIMIT, _ACTIVATION_BITS, _OUTPUT_BITS = 16.0, 7, 5
-_PATIENCE, _LONGEST_WAIT = 128, 80  # In plies. See `evaluate`.
+GATES = 3
+# The features of the leader, and of the other side, that `_closing` weighs.
+CLOSING = (
+    ("lead", "advance", "kings", "king_distance", "kings_on_rim"),
+    ("safe_steps", "kings_in_corner", "kings_on_rim"),
+)
+_CLEAR_LEAD = 16  # That of a king and a man over a king.
+_USUAL, _SPREADS = np.array(list(FEATURES.values()), np.float32).T
+_WEIGHT_LIMIT, _WEIGHT_BITS = 4.0, 10
+# With these a term has 16 bits and its gate 8, so their product is exact.
+_TERM_LIMIT, _GATE_BITS, _CLOSING_LIMIT, _CLOSING_BITS = 32.0, 6, 1024.0, 5
+_PATIENCE, _LONGEST_WAIT = 128, 80  # In plies.
 
 Params = Mapping[str, Mapping[str, Any]]
 
 
 def evaluate(params: Params, position: Position) -> Array:
-    """The worth of a position.
+    """The worth of a position. It fades with each quiet ply, so the leader looks for a capture."""
+    weights = params[f"board_{position.board.size}"]
+    us, them = features(position), features(position.flipped())
+    ours, theirs = weighted_sums(weights, us, them)
+    value = ours[0] + (gated(ours[1:]) - gated(theirs[1:]))
+    return faded(value + _closing(weights["closing"], us, them), position)
 
-    It fades as the plies pass without a capture, so the side that leads looks for one.
-    """
-    weights, inputs = params[f"board_{position.board.size}"], features(position)
-    matrix = rounded(weights["inputs"] / _SCALES[None], -_WEIGHT_LIMIT, _WEIGHT_LIMIT, _WEIGHT_BITS)
-    bias = rounded(weights["bias"], -_WEIGHT_LIMIT, _WEIGHT_LIMIT, _WEIGHT_BITS)
-    direct, *sums = (row + bias[n] for n, row in enumerate(_products(matrix, inputs)))
-    hidden = [rounded(row, 0, _ACTIVATION_LIMIT, _ACTIVATION_BITS) for row in sums]
-    output = rounded(weights["output"], -_WEIGHT_LIMIT, _WEIGHT_LIMIT, _OUTPUT_BITS)
-    value = direct + total(unit * output[n] for n, unit in enumerate(hidden))
+
+def weighted_sums(
+    weights: Mapping[str, Any], us: Features, them: Features
+) -> tuple[list[Array], list[Array]]:
+    """The plain sum, the gates' and the terms': for us, and with the sides exchanged."""
+    together = [us[name] + them[name] - 2 * usual for name, (usual, _) in FEATURES.items()]
+    together.append(jnp.ones_like(together[0]))  # Its weights are the biases.
+    difference = [us[name] - them[name] for name in FEATURES]
+    spreads = np.append(_SPREADS, np.float32(1))
+    shared = _products(weights["together"] / spreads[None], together, _WEIGHT_BITS)
+    leads = _products(weights["difference"] / _SPREADS[None], difference, _WEIGHT_BITS)
+    pairs = list(zip(shared, leads, strict=True))
+    return [a + b for a, b in pairs], [a - b for a, b in pairs]
+
+
+def _closing(weights: Any, us: Features, them: Features) -> Array:
+    """A term for the leader's progress, which counts with the square of the lead."""
+    lead = us["lead"] - them["lead"]
+    leader, trailer = select(lead > 0, (us, them), (them, us))
+    inputs = [leader[name] for name in CLOSING[0]] + [trailer[name] for name in CLOSING[1]]
+    (term,) = _products(weights, inputs, _CLOSING_BITS)
+    gate = jnp.clip(lead / _CLEAR_LEAD, -1, 1)
+    return gate * abs(gate) * jnp.clip(term, -_CLOSING_LIMIT, _CLOSING_LIMIT)
+
+
+def faded(value: Array, position: Position) -> Array:
+    """A value, less its share for the plies since the last capture."""
     waited = jnp.minimum(position.quiet, _LONGEST_WAIT).astype(jnp.int32).astype(jnp.float32)
     return value * (1 - waited / _PATIENCE)
 
 
-def _products(matrix: Any, vector: Sequence[Array]) -> list[Array]:
-    """A matrix times a vector. With constants it is scalar code, which joins a kernel."""
+def gated(sums: Sequence[Array]) -> Array:
+    """The total of some terms, each times its gate. The gates' sums come first."""
+    return total(
+        rounded(1 + gate, 0, 2, _GATE_BITS) * jnp.clip(term, -_TERM_LIMIT, _TERM_LIMIT)
+        for gate, term in zip(sums[:GATES], sums[GATES:], strict=True)
+    )
+
+
+def _products(weights: Any, inputs: Sequence[Array], bits: int) -> list[Array]:
+    """A matrix times some inputs. With constants it is scalar code, which joins a kernel."""
+    matrix = rounded(weights, -_WEIGHT_LIMIT, _WEIGHT_LIMIT, bits)
     if isinstance(matrix, np.ndarray):
-        return [total(x * w for x, w in zip(vector, row, strict=True)) for row in matrix]
-    return list(jnp.dot(matrix, jnp.stack(vector), precision=lax.Precision.HIGHEST))
+        return [total(x * w for x, w in zip(inputs, row, strict=True)) for row in matrix]
+    return list(jnp.dot(matrix, jnp.stack(inputs), precision=lax.Precision.HIGHEST))
 
 
 def untrained(seed: int) -> Params:
-    """Weights that count material, beside a random hidden layer that says nothing yet."""
-    inputs = np.random.default_rng(seed).normal(0, 0.15, (1 + HIDDEN, len(_SCALES)))
-    worth = [{"men": 2, "kings": 2.5, "cut_off": 0.5}.get(name, 0) for name in SCALES]
-    inputs[0] = np.concatenate([worth, np.negative(worth)]) * _SCALES
-    weights = {"inputs": inputs, "bias": np.zeros(1 + HIDDEN), "output": np.zeros(HIDDEN)}
-    return {f"board_{size}": jax.tree.map(np.float32, weights) for size in HOMES}
+    """Weights that count material, beside random gates on terms that say nothing yet."""
+    generator = np.random.default_rng(seed)
+    weights = {
+        "together": np.zeros((1 + 2 * GATES, len(FEATURES) + 1), np.float32),
+        "difference": np.zeros((1 + 2 * GATES, len(FEATURES)), np.float32),
+    }
+    for matrix in weights.values():
+        matrix[1 : 1 + GATES] = generator.normal(0, 0.05, matrix[:GATES].shape)
+    weights["closing"] = np.zeros((1, sum(map(len, CLOSING))), np.float32)
+    worth = {"men": 2, "kings": 2.5, "cut_off": 0.5}
+    weights["difference"][0] = [worth.get(name, 0) for name in FEATURES] * _SPREADS
+    return {f"board_{size}": dict(weights) for size in HOMES}
 
 
 @functools.cache

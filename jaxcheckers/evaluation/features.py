@@ -15,73 +15,120 @@ from jaxcheckers.game.position import Position
 from jaxcheckers.game.rules import mobile, steps
 from jaxcheckers.support.bits import ONE, Bitboard, Count, count, select, total, union, when
 
-# Each side's features, and the power of two that brings each to a size of about 1.
-SCALES = {
-    "men": 4, "kings": 2, "cut_off": 4, "share": 16,
-    "advance": 16, "back_row": 2, "bridge": 1, "second_row": 2, "far_half": 2, "crowning": 1,
-    "centre": 2, "sides": 2, "lopsided": 2, "pairs": 4,
-    "kings_on_rim": 1, "kings_in_corner": 1, "king_distance": 4,
-    "steps": 4, "safe_steps": 2, "stuck": 1, "threatened": 1, "loose": 1,
-    "cycles": 4, "leaves": 4, "thin": 4, "load": 8,
-    "load_threatened": 8, "load_on_rim": 8, "load_at_home": 8, "load_crowned": 8,
-    "load_near": 16, "load_open": 16, "load_forward": 16,
-}  # fmt: skip
+# Each feature's usual value, and the power of two that is its usual spread. Learning is quicker on
+# inputs that are centred and scaled by them.
+FEATURES = {
+    "men": (4, 4),
+    "kings": (1, 1),
+    "cut_off": (1, 2),
+    "lead": (10, 16),
+    "advance": (10, 8),
+    "back_row": (2, 2),
+    "bridge": (1, 1),
+    "second_row": (1, 2),
+    "far_half": (0, 1),
+    "crowning": (0, 1),
+    "runaways": (0, 1),
+    "centre": (1, 2),
+    "sides": (1, 2),
+    "lopsided": (1, 2),
+    "pairs": (3, 4),
+    "trios": (1, 2),
+    "open": (2, 2),
+    "kings_on_rim": (0, 1),
+    "kings_in_corner": (0, 1),
+    "king_distance": (1, 4),
+    "steps": (6, 4),
+    "safe_steps": (3, 2),
+    "stuck": (0, 1),
+    "threatened": (0, 1),
+    "cycles": (3, 4),
+    "leaves": (1, 4),
+    "thin": (2, 4),
+    "load": (4, 8),
+    "load_threatened": (0, 8),
+    "load_on_rim": (2, 8),
+    "load_near": (4, 16),
+    "load_forward": (4, 16),
+}
+Features = dict[str, Array]
 
 
-def features(position: Position) -> list[Array]:
-    """The mover's features in the order of `SCALES`, and then the opponent's, as float32."""
-    sides = [of_side(side) for side in (position, position.flipped())]
-    return [side[name].astype(jnp.int32).astype(jnp.float32) for side in sides for name in SCALES]
-
-
-def of_side(position: Position) -> dict[str, Count]:
-    """The features of the side to move."""
-    return _material(position) | _formation(position) | _freedom(position) | _network(position)
+def features(position: Position) -> Features:
+    """The `FEATURES` of the side to move, as float32."""
+    found = _material(position) | _men(position) | _formation(position)
+    found |= _kings(position) | _freedom(position) | _network(position)
+    return {name: _as_float(found[name]) for name in FEATURES}
 
 
 def _material(position: Position) -> dict[str, Count]:
     def force(side: Position) -> Array:
-        strength = 2 * count(mobile(side)) + count(mobile(side) & side.kings)
-        return strength.astype(jnp.int32).astype(jnp.float32)
+        return _as_float(2 * count(mobile(side)) + count(mobile(side) & side.kings))
 
     ours, theirs = force(position), force(position.flipped())
+    # The half keeps the quotient clear of whole numbers, so that every device floors it alike.
+    lead = (64 * jnp.maximum(ours - theirs, 0) + 0.5) / jnp.maximum(ours + theirs, 1)
     return {
         "men": count(mobile(position) & ~position.kings),
         "kings": count(mobile(position) & position.kings),
         "cut_off": count(position.us & ~mobile(position)),
-        # Our lead in 64ths of all the force on the board, which grows as the leader trades down.
-        # The half keeps the quotient clear of whole numbers, so that every device floors it alike.
-        "share": jnp.floor(
-            (64 * jnp.maximum(ours - theirs, 0) + 0.5) / jnp.maximum(ours + theirs, 1)
-        ),
+        "lead": jnp.floor(lead),  # In 64ths of both sides' force, so it grows with each trade.
     }
 
 
-def _formation(position: Position) -> dict[str, Count]:
-    board, pieces, last = position.board, mobile(position), position.board.size - 1
-    men, kings = pieces & ~position.kings, pieces & position.kings
-    guards = position.us & ~position.kings
+def _men(position: Position) -> dict[str, Count]:
+    """Where the men stand. One that is cut off can still guard its rows."""
+    board, last = position.board, position.board.size - 1
+    guards, men = position.us & ~position.kings, mobile(position) & ~position.kings
+    bridge = _region(position, lambda row, column: row == 0 and (last - column) % 4 == 1)
     left = count(men & board.region(lambda _, column: 2 * column < last))
     right = count(men) - left
-    centre = board.region(lambda *place: all(1 < n < last - 1 for n in place))
-    corners = board.bitboard(
-        (1, board.per_row + 1, len(board.squares) - board.per_row, len(board.squares))
-    )
     return {
-        "advance": advisors.advance(position._replace(us=pieces)),
-        "back_row": count(guards & _region(position, lambda row, _: row == 0)),
-        "bridge": count(
-            guards & _region(position, lambda row, column: row == 0 and (last - column) % 4 == 1)
-        ),
-        "second_row": count(guards & _region(position, lambda row, _: row == 1)),
-        "far_half": count(men & _region(position, lambda row, _: 2 * row > last + 1)),
-        "crowning": count(men & _region(position, lambda row, _: row == last - 1)),
-        "centre": count(pieces & centre),
+        "advance": advisors.advance(position._replace(us=men)),
+        "back_row": count(guards & _rows(position, 0, 0)),
+        "bridge": count(guards & bridge),
+        "second_row": count(guards & _rows(position, 1, 1)),
+        "far_half": count(men & _rows(position, board.per_row + 1, last)),
+        "crowning": count(men & _rows(position, last - 1, last)),
+        "runaways": count(men & _clear_runs(position)),
         "sides": count(men & board.region(lambda _, column: column in (0, last))),
         "lopsided": jnp.maximum(left, right) - jnp.minimum(left, right),
-        "pairs": total(count(pieces & behind) for behind in _beside(board, position.us)[:2]),
+    }
+
+
+def _clear_runs(position: Position) -> Bitboard:
+    """The squares from which a man could crown in four steps, without passing beside an enemy."""
+
+    def one_row_back(squares: Bitboard) -> Bitboard:
+        ways = _beside(position.board, squares)
+        return select(position.white, union(ways[:2]), union(ways[2:]))
+
+    last, clear = position.board.size - 1, position.empty & ~_enemy_zones(position)[0]
+    runs = [one_row_back(_rows(position, last, last) & position.empty)]
+    for _ in range(3):
+        runs.append(one_row_back(runs[-1] & clear))
+    return union(runs)
+
+
+def _formation(position: Position) -> dict[str, Count]:
+    board, pieces = position.board, mobile(position)
+    friends, gaps = _beside(board, position.us), _beside(board, position.empty)
+    behind = select(position.white, friends[2:], friends[:2])
+    centre = board.region(lambda *place: all(1 < n < board.size - 2 for n in place))
+    return {
+        "centre": count(pieces & centre),
+        "pairs": count(tuple(pieces & backed for backed in behind)),
+        "trios": total(count(pieces & friends[d] & friends[d + 2]) for d in range(2)),
+        "open": total(count(pieces & gaps[d] & gaps[d + 2]) for d in range(2)),
+    }
+
+
+def _kings(position: Position) -> dict[str, Count]:
+    board, kings = position.board, mobile(position) & position.kings
+    ends = board.squares[:: board.per_row][:2], board.squares[:: -board.per_row][:2]
+    return {
         "kings_on_rim": count(kings & _rim(board)),
-        "kings_in_corner": count(kings & corners),
+        "kings_in_corner": count(kings & board.bitboard([*ends[0], *ends[1]])),  # A double corner.
         "king_distance": total(count(kings & ~zone) for zone in _enemy_zones(position)[1:]),
     }
 
@@ -89,34 +136,26 @@ def _formation(position: Position) -> dict[str, Count]:
 def _freedom(position: Position) -> dict[str, Count]:
     targets = tactics.onto(position.board, steps(position, mobile(position)))
     safe = count(tuple(a & ~b for a, b in zip(targets, tactics.exposed(position), strict=True)))
-    threatened = _threatened(position)
     return {
         "steps": count(targets),
         "safe_steps": jnp.minimum(safe, np.uint32(5)),
         "stuck": when(safe == 0, ONE),
-        "threatened": count(threatened & mobile(position)),
-        "loose": count(threatened & ~mobile(position)),
+        "threatened": count(_threatened(position) & mobile(position)),
     }
 
 
 def _network(position: Position) -> dict[str, Count]:
-    board, shape = position.board, hubs.structure(position)
-    size = count(position.us & position.connected)
-    open_sides = _beside(board, position.empty & board.everywhere)
+    shape, last = hubs.structure(position), position.board.size - 1
+    size = jnp.maximum(count(position.us & position.connected), ONE)
     return {
-        "cycles": jnp.minimum(shape.links + 1 - jnp.maximum(size, ONE), np.uint32(12)),
+        "cycles": jnp.minimum(shape.links + 1 - size, np.uint32(12)),  # The links beyond a tree's.
         "leaves": shape.leaves,
         "thin": shape.thin,
         "load": total(hub.load for hub in shape.hubs),
         "load_threatened": shape.load_on(_threatened(position)),
-        "load_on_rim": shape.load_on(_rim(board)),
-        "load_at_home": shape.load_on(_region(position, lambda row, _: row == 0)),
-        "load_crowned": shape.load_on(position.kings),
-        "load_near": total(shape.load_on(zone) for zone in _enemy_zones(position)[:3]),
-        "load_open": total(shape.load_on(open_sides[d] | open_sides[d + 2]) for d in range(2)),
-        "load_forward": total(
-            shape.load_on(_region(position, lambda row, _, n=n: row >= n)) for n in (2, 3)
-        ),
+        "load_on_rim": shape.load_on(_rim(position.board)),
+        "load_near": total(map(shape.load_on, _enemy_zones(position)[:3])),
+        "load_forward": total(shape.load_on(_rows(position, row, last)) for row in (1, 2, 3)),
     }
 
 
@@ -133,12 +172,17 @@ def _enemy_zones(position: Position) -> list[Bitboard]:
 
 
 def _beside(board: Board, squares: Bitboard) -> tuple[Bitboard, ...]:
+    """For each direction, the squares one step on from these."""
     return tactics.onto(board, (squares,) * 4)
 
 
 def _rim(board: Board) -> Bitboard:
     """The squares on which no piece can be jumped."""
-    return board.region(lambda *place: bool({0, board.size - 1} & set(place)))
+    return board.region(lambda *place: {0, board.size - 1} & set(place))
+
+
+def _rows(position: Position, first: int, last: int) -> Bitboard:
+    return _region(position, lambda row, _: first <= row <= last)
 
 
 def _region(position: Position, holds: Callable[[int, int], object]) -> Bitboard:
@@ -146,3 +190,7 @@ def _region(position: Position, holds: Callable[[int, int], object]) -> Bitboard
     board, last = position.board, position.board.size - 1
     turned = board.region(lambda row, column: holds(last - row, last - column))
     return select(position.white, turned, board.region(holds))
+
+
+def _as_float(number: Count) -> Array:
+    return number.astype(jnp.int32).astype(jnp.float32)
