@@ -15,8 +15,9 @@ from jaxcheckers.matches.config import Matchup
 from jaxcheckers.studies.sweep.grid import as_grid
 from jaxcheckers.support.columns import take
 from tests import reference
-from tests.reference import PLACES, along
 from tests.support import ROOT, states_of
+
+PLACES, along = reference.USUAL.places, reference.USUAL.along
 
 
 def enemy_jumps(game):
@@ -88,7 +89,8 @@ def with_colours_swapped(position):
         return army | {kind: {33 - s: vertex for s, vertex in army[kind].items()} for kind in kinds}
 
     turn = "white" if position["turn"] == "black" else "black"
-    return {"turn": turn, "black": turned(position["white"]), "white": turned(position["black"])}
+    armies = {"black": turned(position["white"]), "white": turned(position["black"])}
+    return position | {"turn": turn, **armies}
 
 
 def test_the_network_gives_one_value_whatever_the_batch_or_the_colour():
@@ -115,7 +117,7 @@ def test_the_network_gives_one_value_whatever_the_batch_or_the_colour():
 
 @pytest.mark.parametrize(("name", "least"), [("tuned", 0.8), ("neural", 0.85)])
 def test_a_built_in_evaluation_is_its_weights_file_and_beats_the_papers(name, least):
-    from_file = jc.read_weights(ROOT / "jaxcheckers" / "agents" / "trained" / f"{name}.json")
+    from_file = jc.read_weights(ROOT / "jaxcheckers" / "evaluation" / "trained" / f"{name}.json")
     assert from_file.function == as_evaluation(name).function
     np.testing.assert_equal(from_file.params, as_evaluation(name).params)
     result = jc.match("random:20", "random:20", weights_a=name, games=480, seed=99, workers=1)
