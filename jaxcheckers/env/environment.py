@@ -82,8 +82,8 @@ class Env:
         if not isinstance(game, State):
             diagram = as_diagram(game, board=self.geometry.size)
             black, white = (
-                dataclasses.replace(army, variant=variant) if army.variant == BASE_GAME else army
-                for army, variant in zip((diagram.black, diagram.white), self.variants, strict=True)
+                dataclasses.replace(side, variant=variant) if side.variant == BASE_GAME else side
+                for side, variant in zip(diagram.sides, self.variants, strict=True)
             )
             diagram = dataclasses.replace(diagram, black=black, white=white)
             pieces = self.geometry.vertices if diagram.board == self.geometry.size else None

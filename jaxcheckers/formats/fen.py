@@ -48,9 +48,9 @@ def write_fen(position: State | Diagram | Mapping[str, Any]) -> str:
     """The FEN of a position. It has no room for networks, or for the board's size."""
     position = position.diagram() if isinstance(position, State) else as_diagram(position)
 
-    def pieces(army: SideDiagram) -> str:
-        squares = sorted([*army.men, *army.kings])
-        return ",".join(f"K{square}" if square in army.kings else str(square) for square in squares)
+    def pieces(side: SideDiagram) -> str:
+        squares = sorted([*side.men, *side.kings])
+        return ",".join(f"K{square}" if square in side.kings else str(square) for square in squares)
 
     return f"{position.turn[0].upper()}:W{pieces(position.white)}:B{pieces(position.black)}"
 

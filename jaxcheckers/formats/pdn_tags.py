@@ -59,13 +59,12 @@ def set_up_tags(game: Transcript) -> dict[str, str]:
     if (game.start, game.rules, game.names) == plain:
         return tags
 
-    armies = game.start.black, game.start.white
-    tags.setdefault(VERSION_TAG, VERSIONS[any(army.variant.secret for army in armies)])
+    tags.setdefault(VERSION_TAG, VERSIONS[any(side.variant.secret for side in game.start.sides)])
     tags |= {tag: str(getattr(game.rules, name)) for tag, name in _RULE_TAGS.items()}
     if game.start.quiet_plies:
         tags["QuietPlies"] = str(game.start.quiet_plies)
-    for colour, army, names in zip(COLOURS, armies, game.names, strict=True):
-        own = _army_tags(army, names, board)
+    for colour, side, names in zip(COLOURS, game.start.sides, game.names, strict=True):
+        own = _side_tags(side, names, board)
         tags |= {colour.title() + tag: value for tag, value in own.items()}
     return tags
 
@@ -75,17 +74,17 @@ def _numbers(board: int) -> tuple[str, ...]:
     return tuple(map(str, range(board_of(board).home)))
 
 
-def _army_tags(army: SideDiagram, names: tuple[str, ...], board: int) -> dict[str, str]:
-    pieces = sorted({**army.men, **army.kings}.items())
+def _side_tags(side: SideDiagram, names: tuple[str, ...], board: int) -> dict[str, str]:
+    pieces = sorted({**side.men, **side.kings}.items())
     tags = {
         "Vertices": " ".join(f"{square}:{vertex}" for square, vertex in pieces),
-        "Links": " ".join(f"{low}-{high}" for low, high in army.edges),
+        "Links": " ".join(f"{low}-{high}" for low, high in side.edges),
     }
     if names != _numbers(board):
         plain = all(re.fullmatch(r"[\w.-]+", name) for name in names)
         tags["Names"] = " ".join(names) if plain else json.dumps(names)
     for tag, name in _VARIANT_TAGS.items():
-        if (value := getattr(army.variant, name)) != getattr(BASE_GAME, name):
+        if (value := getattr(side.variant, name)) != getattr(BASE_GAME, name):
             tags[tag] = str(value)
     return tags
 
@@ -131,17 +130,17 @@ def _options(tags: Mapping[str, str], names: Mapping[str, str], prefix: str = ""
     return {name: value(text.strip()) for name, text in given if text is not None}
 
 
-def _side(tags: Mapping[str, str], colour: str, army: SideDiagram) -> dict[str, Any]:
-    pieces = {**army.men, **army.kings}
+def _side(tags: Mapping[str, str], colour: str, side: SideDiagram) -> dict[str, Any]:
+    pieces = {**side.men, **side.kings}
     if (tag := f"{colour}Vertices") in tags:
         given = _pairs(tags, tag, ":")
         if sorted(square for square, _ in given) != sorted(pieces):
             raise InputError(f"{tag} must list each of {colour}'s squares once, as square:vertex")
         pieces = dict(given)
     return {
-        "men": {square: pieces[square] for square in army.men},
-        "kings": {square: pieces[square] for square in army.kings},
-        "edges": _pairs(tags, f"{colour}Links", "-") if f"{colour}Links" in tags else army.edges,
+        "men": {square: pieces[square] for square in side.men},
+        "kings": {square: pieces[square] for square in side.kings},
+        "edges": _pairs(tags, f"{colour}Links", "-") if f"{colour}Links" in tags else side.edges,
         **_options(tags, _VARIANT_TAGS, colour),
     }
 

@@ -65,19 +65,24 @@ class Diagram:
 
     def __post_init__(self) -> None:
         one_of("turn", self.turn, COLOURS)
-        armies = (self.black, self.white)
         check_opponents(self.black.variant, self.white.variant)
-        squares = [square for army in armies for square in itertools.chain(army.men, army.kings)]
+        squares = [
+            square for side in self.sides for square in itertools.chain(side.men, side.kings)
+        ]
         if (square := _repeated(squares)) is not None:
             raise InputError(f"two pieces stand on square {square}: remove one")
-        for colour, army, far_row in zip(
-            COLOURS, armies, crowning_squares(self.board), strict=True
-        ):
-            if (vertex := _repeated([*army.men.values(), *army.kings.values()])) is not None:
+        far_rows = crowning_squares(self.board)
+        for colour, side, far_row in zip(COLOURS, self.sides, far_rows, strict=True):
+            if (vertex := _repeated([*side.men.values(), *side.kings.values()])) is not None:
                 raise InputError(f"two {colour} pieces are vertex {vertex}: number each once")
-            for square in army.men:
+            for square in side.men:
                 if square in far_row:
                     raise InputError(f"the {colour} man on square {square} must be a king there")
+
+    @property
+    def sides(self) -> tuple[SideDiagram, SideDiagram]:
+        """Black and White."""
+        return self.black, self.white
 
     @property
     def geometry(self) -> Geometry:
@@ -141,8 +146,8 @@ def as_diagram(
             raise InputError(f"the position has no {key!r}: it needs turn, black and white")
     turn, squares = position["turn"], board_of(position.get("board", board))
     return Diagram(
-        _army("black", position["black"], variant, squares),
-        _army("white", position["white"], variant, squares),
+        _read_side("black", position["black"], variant, squares),
+        _read_side("white", position["white"], variant, squares),
         turn.lower() if isinstance(turn, str) else turn,
         whole_number("quiet_plies", position.get("quiet_plies", 0), 0, 2**31 - 1),
         squares.size,
@@ -158,11 +163,12 @@ def to_columns(diagrams: Sequence[Diagram], vertices: int | None = None) -> Posi
     crowned = np.zeros((2, board.home, size), bool)
     adjacency = np.zeros((2, size, board.home, board.home), bool)
     for i, diagram in enumerate(diagrams):
-        for side, army in (BLACK, diagram.black), (WHITE, diagram.white):
-            for square, vertex in itertools.chain(army.men.items(), army.kings.items()):
-                squares[side, vertex, i], crowned[side, vertex, i] = square, square in army.kings
-            for low, high in army.edges:
-                adjacency[side, i, high, low] = True
+        for colour, side in enumerate(diagram.sides):
+            for square, vertex in itertools.chain(side.men.items(), side.kings.items()):
+                squares[colour, vertex, i] = square
+                crowned[colour, vertex, i] = square in side.kings
+            for low, high in side.edges:
+                adjacency[colour, i, high, low] = True
     if squares[:, vertices:].any():
         raise InputError(f"with {vertices} pieces a side, number the vertices below {vertices}")
 
@@ -176,7 +182,7 @@ def to_columns(diagrams: Sequence[Diagram], vertices: int | None = None) -> Posi
     ours, theirs = np.where(white, squares[::-1], squares)
     both = [a | b for a, b in zip(bitboards(ours), bitboards(theirs), strict=True)]
     alive = (squares != 0).mT @ (np.uint32(1) << np.arange(board.home, dtype=np.uint32))
-    variants = [army.variant for diagram in diagrams for army in (diagram.black, diagram.white)]
+    variants = [side.variant for diagram in diagrams for side in diagram.sides]
     columns = Variants(
         *(
             None if field[0] is None else np.array(field)
@@ -209,7 +215,7 @@ def from_words(position: Position) -> Diagram:
         set(board.squares_of(plane)) for plane in (position.kings, *position.vertices)
     )
 
-    def army(pieces: Bitboard, side: Side) -> SideDiagram:
+    def written_out(pieces: Bitboard, side: Side) -> SideDiagram:
         numbered = {
             square: sum(1 << b for b, plane in enumerate(planes) if square in plane)
             for square in board.squares_of(pieces)
@@ -219,7 +225,7 @@ def from_words(position: Position) -> Diagram:
         return SideDiagram(men, crowned, to_pairs(side.graph), side.variants.variant(board))
 
     pieces = (position.them, position.us) if position.white else (position.us, position.them)
-    black, white = map(army, pieces, position.sides)
+    black, white = map(written_out, pieces, position.sides)
     return Diagram(black, white, COLOURS[int(position.white)], int(position.quiet), board.size)
 
 
@@ -254,7 +260,7 @@ def _is_near(word: str, known: str) -> bool:
     return difflib.SequenceMatcher(None, word, known).ratio() >= 0.8
 
 
-def _army(colour: str, side: Any, variant: Variant, board: Board) -> SideDiagram:
+def _read_side(colour: str, side: Any, variant: Variant, board: Board) -> SideDiagram:
     if not isinstance(side, Mapping) or "edges" not in side:
         raise InputError(f"{colour} needs men, kings and edges, not {shown(side)}")
     for key in side:

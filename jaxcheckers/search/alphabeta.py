@@ -56,9 +56,7 @@ class Search(NamedTuple):
     """A search under way. Once it has `chosen`, the root's `hops` are those it would play."""
 
     stack: Stack
-    best: tuple[
-        Variation, ...
-    ]  # For each ply. The scores are alpha, and the negative of beta below.
+    best: tuple[Variation, ...]  # For each ply. Its score is alpha there, and -beta one ply down.
     favourites: Hops  # The root's hops that are known to reach its best score.
     chosen: Flag
     fault: Fault | None = None  # Only where an evaluation could give NaN.
@@ -224,7 +222,7 @@ class Searcher:
 
     def _wants_killers(self, position: Position) -> bool:
         """They save too little where steps are cheapest, and would choose among tied leaves."""
-        cheap = self._has_closed_form(position) and all(trait is None for trait in position.in_use)
+        cheap = self._has_closed_form(position) and all(used is None for used in position.in_use)
         cheap &= position.board.words == 1
         return self.keep_leaf is None and self._plies >= (4 if cheap else 3)
 

@@ -32,12 +32,12 @@ def move_ticks(frames: Sequence[Frame]) -> list[tuple[float, int]]:
 
 def group_sizes(frames: Sequence[Frame]) -> Chart:
     """The size of each main group."""
-    most = max(1, *(len(camp.squares) for camp in frames[0].scene.camps))
+    most = max(1, *(len(view.squares) for view in frames[0].scene.sides))
     step = next((most // n for n in (3, 4, 2) if most % n == 0), _round_step(most / 4))
     rules = [(_height(size, 0, most), str(size)) for size in range(0, most + 1, step)]
     lines, marks = [], []
     for side, shift in enumerate((-1.2, 1.2)):  # So that equal sizes show both lines.
-        sizes = (len(frame.scene.camps[side].main_group) for frame in frames)
+        sizes = (len(frame.scene.sides[side].main_group) for frame in frames)
         heights = [round(_height(size, 0, most) + shift, 1) for size in sizes]
         steps = "".join(f"H{across(n, frames)}V{y}" for n, y in enumerate(heights))
         lines.append(f"M{LEFT} {heights[0]}{steps}")

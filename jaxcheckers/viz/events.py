@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 
-from jaxcheckers.viz.scene import Camp, Link
+from jaxcheckers.viz.scene import Link, SideView
 from jaxcheckers.viz.words import SIDES, counted, listed
 
 Names = Sequence[Sequence[str]]  # Black's and White's, by vertex.
@@ -15,8 +15,8 @@ _MOST_NAMED = 3
 class Change:
     """One side's network before a move and after it."""
 
-    before: Camp
-    after: Camp
+    before: SideView
+    after: SideView
 
     @property
     def taken(self) -> frozenset[int]:
@@ -70,11 +70,11 @@ class Change:
         return bool(self.joined) and self.before.main_group.isdisjoint(self.after.main_group)
 
 
-def _all_links(camp: Camp) -> frozenset[Link]:
-    return camp.links | camp.out_of_range
+def _all_links(view: SideView) -> frozenset[Link]:
+    return view.links | view.out_of_range
 
 
-def deed(changes: Sequence[Change], mover: int, names: Names) -> str:
+def summarise(changes: Sequence[Change], mover: int, names: Names) -> str:
     """What the mover does, such as `takes Relay 2, and cuts off 4 pieces`, or nothing.
 
     Pieces whose names are empty are only counted.

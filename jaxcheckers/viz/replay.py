@@ -87,9 +87,9 @@ def _title(game: Transcript) -> str:
 
 def _rules(story: Story) -> Iterator[str]:
     """The variants and options that a reader must know of, in plain words."""
-    for side, camp in zip(SIDES, story.frames[0].scene.camps, strict=True):
-        variant = camp.variant
-        if camp.is_complete and story.has_network:
+    for side, view in zip(SIDES, story.frames[0].scene.sides, strict=True):
+        variant = view.variant
+        if view.is_complete and story.has_network:
             yield f"{side} starts with every pair of pieces linked, so those links are not drawn."
         if variant.control == "veto":
             yield (
@@ -126,7 +126,7 @@ def _score_sheet(frames: Sequence[Frame]) -> dict[int, tuple[list[int], list[int
 def _roster(story: Story, side: int) -> list[int]:
     """The vertices that have labels, by name, with `Relay 2` before `Relay 10`."""
     names, labels = story.names[side], story.labels[side]
-    vertices = story.frames[0].scene.camps[side].squares
+    vertices = story.frames[0].scene.sides[side].squares
 
     def order(vertex: int) -> str:
         return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), names[vertex].casefold())

@@ -1,6 +1,6 @@
 """What a picture of a position shows, and the picture as text.
 
-`scenes` asks the engine. Everything that draws or describes a position needs only its `Scene`.
+`scenes_of` asks the engine. Everything that draws or describes a position needs only its `Scene`.
 """
 
 import dataclasses
@@ -28,7 +28,7 @@ Link = tuple[int, int]  # Two vertices, the lower first.
 
 
 @dataclasses.dataclass(frozen=True)
-class Camp:
+class SideView:
     """One side, as it is drawn. Its sets hold living vertices, or links between them."""
 
     variant: Variant
@@ -58,17 +58,17 @@ class Scene:
     """One position, with what the rules make of it."""
 
     board: int  # The squares along one edge.
-    camps: tuple[Camp, ...]  # Black's and White's.
+    sides: tuple[SideView, ...]  # Black's and White's.
     turn: int  # 0 for Black and 1 for White.
     score: float | None  # Black's, if the game is over.
     status: str  # Whose turn it is, or how the game ended.
 
     def __str__(self) -> str:
         marks = dict.fromkeys(dark_squares(self.board), ".")
-        for colour, camp in zip(COLOURS, self.camps, strict=True):
-            for vertex, square in camp.squares.items():
-                mark = f"{colour[0].upper() if vertex in camp.kings else colour[0]}{vertex}"
-                marks[square] = mark if vertex in camp.mobile else f"({mark})"
+        for colour, view in zip(COLOURS, self.sides, strict=True):
+            for vertex, square in view.squares.items():
+                mark = f"{colour[0].upper() if vertex in view.kings else colour[0]}{vertex}"
+                marks[square] = mark if vertex in view.mobile else f"({mark})"
         rows = [["     "] * self.board for _ in range(self.board)]
         for square, mark in marks.items():
             x, y = cell(square, self.board)
@@ -79,16 +79,16 @@ class Scene:
         ]
         lines.append(f"{self.status}. Capitals are kings; pieces in brackets are cut off.")
         lines += (
-            f"{side}: largest component {len(camp.main_group)}{camp.stock}; {_listed(camp)}"
-            for side, camp in zip(SIDES, self.camps, strict=True)
+            f"{side}: largest component {len(view.main_group)}{view.stock}; {_listed(view)}"
+            for side, view in zip(SIDES, self.sides, strict=True)
         )
         return "\n".join(lines)
 
 
-def _listed(camp: Camp) -> str:
-    if camp.links and len(camp.links) == math.comb(len(camp.squares), 2):
+def _listed(view: SideView) -> str:
+    if view.links and len(view.links) == math.comb(len(view.squares), 2):
         return "all pairs linked"
-    return "links " + (" ".join(f"{a}-{b}" for a, b in sorted(camp.links)) or "none")
+    return "links " + (" ".join(f"{a}-{b}" for a, b in sorted(view.links)) or "none")
 
 
 def dark_squares(board: int) -> range:
@@ -111,26 +111,26 @@ def of_diagram(diagram: Diagram) -> Scene:
 def first_few(position: Position, options: Rules) -> list[Scene]:
     """The scene of a position, or those of the first few of a batch."""
     columns = jax.tree.map(lambda leaf: np.ravel(leaf)[:_MOST_OF_A_BATCH], position)
-    return list(scenes(columns, options))
+    return list(scenes_of(columns, options))
 
 
-def scenes(positions: Position, options: Rules, start: Diagram | None = None) -> Iterator[Scene]:
+def scenes_of(positions: Position, options: Rules, start: Diagram | None = None) -> Iterator[Scene]:
     """The scenes of positions that are NumPy columns. If they are of one game, give its `start`."""
     size = len(positions.white)
     rows = max(_FEWEST_ROWS, 1 << (size - 1).bit_length())
     padded = jax.tree.map(lambda column: np.resize(column, rows), positions)
     facts = jax.device_get((positions, _facts(padded, options)))
     for row in range(size):
-        position, (lost, over, sides) = jax.tree.map(lambda column, i=row: column[i], facts)
+        position, (lost, over, by_turn) = jax.tree.map(lambda column, i=row: column[i], facts)
         diagram = from_words(position)
         board, whole = position.board, start or diagram
-        pieces = whole.black.vertices, whole.white.vertices
+        pieces = [side.vertices for side in whole.sides]
         turn = COLOURS.index(diagram.turn)
-        armies = diagram.black, diagram.white
-        camps = tuple(map(_camp, [board] * 2, armies, pieces, sides[::-1] if turn else sides))
+        by_colour = by_turn[::-1] if turn else by_turn
+        sides = tuple(map(_view, [board] * 2, diagram.sides, pieces, by_colour))
         score = float(turn) if lost else 0.5 if over else None
         yield Scene(
-            board.size, camps, turn, score, _status(camps, turn, score, diagram.quiet_plies)
+            board.size, sides, turn, score, _status(sides, turn, score, diagram.quiet_plies)
         )
 
 
@@ -143,28 +143,28 @@ def _facts(position: Position, options: Rules) -> tuple[jax.Array, jax.Array, li
     return rules.is_lost(position), rules.is_over(position, options), sides
 
 
-def _camp(board: Board, army: SideDiagram, pieces: int, facts: Sequence) -> Camp:
+def _view(board: Board, side: SideDiagram, pieces: int, facts: Sequence) -> SideView:
     mobile, connected, active = facts
-    vertex_on = {**army.men, **army.kings}
+    vertex_on = {**side.men, **side.kings}
     squares = {vertex: square for square, vertex in vertex_on.items()}
-    living = frozenset((a, b) for a, b in army.edges if a in squares and b in squares)
+    living = frozenset((a, b) for a, b in side.edges if a in squares and b in squares)
     links = living.intersection(to_pairs(active))
-    return Camp(
-        variant=army.variant,
+    return SideView(
+        variant=side.variant,
         squares=squares,
-        kings=frozenset(army.kings.values()),
+        kings=frozenset(side.kings.values()),
         main_group=frozenset(vertex_on[square] for square in board.squares_of(connected)),
         mobile=frozenset(vertex_on[square] for square in board.squares_of(mobile)),
         links=links,
         out_of_range=living - links,
-        is_complete=len(army.edges) >= math.comb(pieces, 2) and army.variant.link_range is None,
+        is_complete=len(side.edges) >= math.comb(pieces, 2) and side.variant.link_range is None,
     )
 
 
-def _status(camps: Sequence[Camp], turn: int, score: float | None, quiet_plies: int) -> str:
+def _status(sides: Sequence[SideView], turn: int, score: float | None, quiet_plies: int) -> str:
     if score is None:
         return f"{SIDES[turn]} to move"
     if score == 0.5:
         return f"Drawn after {counted(quiet_plies, 'ply', 'plies')} with no capture"
-    lacking = "move" if camps[turn].squares else "pieces"
+    lacking = "move" if sides[turn].squares else "pieces"
     return f"{SIDES[1 - turn]} wins: {SIDES[turn]} has no {lacking}"

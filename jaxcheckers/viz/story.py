@@ -16,8 +16,8 @@ import numpy as np
 from jaxcheckers.formats.validation import replay_all
 from jaxcheckers.game.transcript import Transcript
 from jaxcheckers.support.errors import InputError, printable, shown
-from jaxcheckers.viz.events import Change, Names, consequences, deed
-from jaxcheckers.viz.scene import Scene, scenes
+from jaxcheckers.viz.events import Change, Names, consequences, summarise
+from jaxcheckers.viz.scene import Scene, scenes_of
 from jaxcheckers.viz.words import SIDES, counted, short_labels
 
 # Tags that say what was wrong with the file from which a game was read. Each holds the move and
@@ -35,7 +35,7 @@ class Frame:
     scene: Scene
     changes: tuple[Change, ...]  # To Black's network and to White's.
     text: str  # What happened, in sentences.
-    deed: str = ""  # The gist of it, if the move did more than shift a piece.
+    summary: str = ""  # The gist of it, if the move did more than shift a piece.
     number: int = 0  # As on a score sheet, where Black's move and White's reply share one.
     mover: int = 0
     move: str = ""  # Such as `9x18`, or just `lay` or `cut`.
@@ -85,7 +85,7 @@ class Story:
     @property
     def has_network(self) -> bool:
         """Whether links matter at all. In plain draughts they do not."""
-        return not all(camp.is_complete for frame in self.frames for camp in frame.scene.camps)
+        return not all(view.is_complete for frame in self.frames for view in frame.scene.sides)
 
     @property
     def heaviest_blow(self) -> tuple[int, int] | None:
@@ -106,31 +106,31 @@ def story_of(game: Transcript) -> Story:
         raise InputError(f"moves[{fault[0]}], {shown(game.moves[fault[0]])}: {fault[1]}")
     columns = jax.tree.map(lambda *words: np.array(words), *positions)
     return tell(
-        dataclasses.replace(game, moves=moves), list(scenes(columns, game.rules, game.start))
+        dataclasses.replace(game, moves=moves), list(scenes_of(columns, game.rules, game.start))
     )
 
 
-def tell(game: Transcript, views: Sequence[Scene]) -> Story:
+def tell(game: Transcript, scenes: Sequence[Scene]) -> Story:
     """The story of a game whose moves are written in full, given the scene of each position."""
     # A transcript names every vertex of a full home. Those that are not in play claim no label.
-    sizes = game.start.black.vertices, game.start.white.vertices
+    sizes = [side.vertices for side in game.start.sides]
     names = [
         [printable(name).strip() for name in side[:size]]
         for side, size in zip(game.names, sizes, strict=True)
     ]
     labels = [
-        short_labels(names[side]) if _needs_labels(views, side, names[side]) else [""] * len(own)
+        short_labels(names[side]) if _needs_labels(scenes, side, names[side]) else [""] * len(own)
         for side, own in enumerate(names)
     ]
     called = list(map(_called, names, labels))
-    unchanged = tuple(Change(camp, camp) for camp in views[0].camps)
-    frames = [Frame(views[0], unchanged, _opening(views[0])), *_frames(game, views, called)]
+    unchanged = tuple(Change(view, view) for view in scenes[0].sides)
+    frames = [Frame(scenes[0], unchanged, _opening(scenes[0])), *_frames(game, scenes, called)]
     return Story(game, frames, names, labels, _ending(game, frames[-1]))
 
 
-def _needs_labels(views: Sequence[Scene], side: int, names: Sequence[str]) -> bool:
+def _needs_labels(scenes: Sequence[Scene], side: int, names: Sequence[str]) -> bool:
     """Where every pair is linked, a mere number would only be mistaken for a square's."""
-    has_network = not all(view.camps[side].is_complete for view in views)
+    has_network = not all(scene.sides[side].is_complete for scene in scenes)
     return has_network or not all(map(str.isdecimal, names))
 
 
@@ -149,24 +149,26 @@ def _called(names: Sequence[str], labels: Sequence[str]) -> list[str]:
 
 def _opening(scene: Scene) -> str:
     sizes = (
-        f"{side} has {counted(len(camp.squares), 'piece')}"
-        + ("." if camp.is_complete else f", with {len(camp.main_group)} in its main group.")
-        for side, camp in zip(SIDES, scene.camps, strict=True)
+        f"{side} has {counted(len(view.squares), 'piece')}"
+        + ("." if view.is_complete else f", with {len(view.main_group)} in its main group.")
+        for side, view in zip(SIDES, scene.sides, strict=True)
     )
     return " ".join(sizes)
 
 
-def _frames(game: Transcript, views: Sequence[Scene], called: Names) -> Iterator[Frame]:
+def _frames(game: Transcript, scenes: Sequence[Scene], called: Names) -> Iterator[Frame]:
     values = itertools.chain(game.values, itertools.repeat(None))
-    steps = zip(itertools.pairwise(views), game.moves, game.numbering(), values, strict=False)
+    steps = zip(itertools.pairwise(scenes), game.moves, game.numbering(), values, strict=False)
     for (before, after), written, (number, _), value in steps:
-        mover, changes = before.turn, tuple(map(Change, before.camps, after.camps))
+        mover, changes = before.turn, tuple(map(Change, before.sides, after.sides))
         move = written.partition(":")[0]  # A link action's vertices are told by name instead.
         route = tuple(map(int, re.findall("[0-9]+", move)))
-        gist = deed(changes, mover, called)
-        action = gist or _plain_move(changes[mover], route, called[mover])
+        summary = summarise(changes, mover, called)
+        action = summary or _plain_move(changes[mover], route, called[mover])
         text = " ".join([f"{SIDES[mover]} {action}.", *consequences(changes)])
-        yield Frame(after, changes, text, gist, int(number.strip(".")), mover, move, route, value)
+        yield Frame(
+            after, changes, text, summary, int(number.strip(".")), mover, move, route, value
+        )
 
 
 def _plain_move(change: Change, route: Sequence[int], called: Sequence[str]) -> str:
@@ -202,8 +204,8 @@ def _ending(game: Transcript, last: Frame) -> Ending:
 
 def _last_words(scene: Scene) -> str:
     """How a game ended on the board, and the network's part in that."""
-    camp = scene.camps[scene.turn]
-    frozen = len(camp.squares) - len(camp.mobile)
+    view = scene.sides[scene.turn]
+    frozen = len(view.squares) - len(view.mobile)
     if scene.score == 0.5 or not frozen:
         return f"{scene.status}."
-    return f"{scene.status}, with {frozen} of its {counted(len(camp.squares), 'piece')} cut off."
+    return f"{scene.status}, with {frozen} of its {counted(len(view.squares), 'piece')} cut off."

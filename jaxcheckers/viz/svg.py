@@ -10,7 +10,7 @@ import numpy as np
 from jaxcheckers.game.board import COLOURS
 from jaxcheckers.support.errors import printable
 from jaxcheckers.viz.events import Change, Names
-from jaxcheckers.viz.scene import Camp, Link, Scene, cell, dark_squares
+from jaxcheckers.viz.scene import Link, Scene, SideView, cell, dark_squares
 
 CELL = 60
 CAPTION = 28  # The height of a line of text under the board.
@@ -56,8 +56,8 @@ def picture(scenes: Sequence[Scene]) -> str:
 def _numbers(scene: Scene) -> Names:
     """Each piece's vertex as its label, unless all pairs are linked."""
     return [
-        ["" if camp.is_complete else str(v) for v in range(max(camp.squares, default=0) + 1)]
-        for camp in scene.camps
+        ["" if view.is_complete else str(v) for v in range(max(view.squares, default=0) + 1)]
+        for view in scene.sides
     ]
 
 
@@ -94,10 +94,10 @@ def figures(
     size = scene.board
     layers = [f'<path {ROUTE} d="{_cells(route, size)}"/>'] if route else []
     layers += (_link_marks(change, size) for change in changes)
-    layers += (_links(side, camp, size) for side, camp in enumerate(scene.camps))
+    layers += (_links(side, view, size) for side, view in enumerate(scene.sides))
     if route:
         layers.append(_arrow(route, size))
-    layers += (_pieces(side, camp, labels[side], size) for side, camp in enumerate(scene.camps))
+    layers += (_pieces(side, view, labels[side], size) for side, view in enumerate(scene.sides))
     layers += (_piece_marks(side, c, labels[side], size) for side, c in enumerate(changes))
     if route:
         layers.append(
@@ -171,14 +171,14 @@ def _arrow(route: Sequence[int], size: int) -> str:
     )
 
 
-def _links(side: int, camp: Camp, size: int) -> str:
-    if camp.is_complete:
+def _links(side: int, view: SideView, size: int) -> str:
+    if view.is_complete:
         return ""
     stroke = STROKES[COLOURS[side]]
-    many = len(camp.links) > _MANY_LINKS
+    many = len(view.links) > _MANY_LINKS
     weight = 'stroke-width="1.6" opacity=".7"' if many else 'stroke-width="2.5"'
-    faint = _lines("out-of-range", f"{stroke} {FAINT}", camp.out_of_range, camp.squares, size)
-    return faint + _lines("links", f"{stroke} {weight}", camp.links, camp.squares, size)
+    faint = _lines("out-of-range", f"{stroke} {FAINT}", view.out_of_range, view.squares, size)
+    return faint + _lines("links", f"{stroke} {weight}", view.links, view.squares, size)
 
 
 def _link_marks(change: Change, size: int) -> str:
@@ -218,10 +218,10 @@ def _arc(one: int, other: int, size: int) -> str:
     return f"M{_point(start)}Q{_point(control)} {_point(end)}"
 
 
-def _pieces(side: int, camp: Camp, labels: Sequence[str], size: int) -> str:
+def _pieces(side: int, view: SideView, labels: Sequence[str], size: int) -> str:
     return "".join(
-        _piece(side, vertex, camp.standing(vertex), camp, labels[vertex], size)
-        for vertex in sorted(camp.squares)
+        _piece(side, vertex, view.standing(vertex), view, labels[vertex], size)
+        for vertex in sorted(view.squares)
     )
 
 
@@ -233,16 +233,16 @@ def _piece_marks(side: int, change: Change, labels: Sequence[str], size: int) ->
     return "".join(marks)
 
 
-def _piece(side: int, vertex: int, standing: str, camp: Camp, label: str, size: int) -> str:
+def _piece(side: int, vertex: int, standing: str, view: SideView, label: str, size: int) -> str:
     shapes = [f"{COLOURS[side]}-{standing}"]
     if standing == "taken":
         shapes.append("taken")
-    elif vertex in camp.kings:
+    elif vertex in view.kings:
         shapes.append("crown")
     uses = "".join(f'<use href="#jc-{shape}"/>' for shape in shapes)
     return (
         f'<g data-piece="{COLOURS[side]}-{vertex}" data-standing="{standing}"'
-        f' transform="translate({_point(_centre(camp.squares[vertex], size))})">'
+        f' transform="translate({_point(_centre(view.squares[vertex], size))})">'
         f"{uses}{_label(label, _INKS[side]) if label else ''}</g>"
     )
 

@@ -67,7 +67,7 @@ def test_link_actions_and_takeovers_are_told():
         "white": {"men": {17: 0, 22: 1, 30: 2}, "edges": [[0, 1]], "cuts": 1},
     }
     game = jc.Transcript(("lay:1-2", "1-5", "cut:0-1"), as_diagram(start))
-    assert [frame.deed for frame in story_of(game).frames[1:]] == [
+    assert [frame.summary for frame in story_of(game).frames[1:]] == [
         "lays a link between piece 1 and piece 2, and connects its own piece 2",
         "",
         "cuts the link between piece 0 and piece 1, and cuts off piece 0",
