@@ -5,36 +5,24 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.cli.options import (
-    MATCH_SETTINGS,
-    Json,
-    Lanes,
-    Seed,
-    Workers,
-    progress_bar,
-    with_settings,
-)
+from jaxcheckers.cli.options import MATCH_SETTINGS, Json, progress_bar, with_settings
 from jaxcheckers.cli.text import columns, name_of, with_interval
 from jaxcheckers.matches.compare import Comparison, compare
 from jaxcheckers.matches.config import DEFAULT_GAMES
 
 
-@with_settings(*MATCH_SETTINGS, per_side=True)
+@with_settings("seed", *MATCH_SETTINGS, "workers", "lanes", per_side=True)
 def command(
     first: Annotated[str, typer.Argument(help="A network.")],
     second: Annotated[str, typer.Argument(help="The network to compare it with.")],
     against: Annotated[str, typer.Option(help="The opponent of both, which is side B.")],
     games: Annotated[int, typer.Option(help="For each of the two.")] = DEFAULT_GAMES,
-    seed: Seed = 0,
     as_json: Json = False,
-    workers: Workers = None,
-    lanes: Lanes = None,
     **settings: Any,
 ) -> None:
     """Play two networks against a third on the same set-ups, and report the difference."""
-    settings |= {"games": games, "seed": seed, "workers": workers, "lanes": lanes}
     with progress_bar(2 * (games + games % 2)) as progress:
-        result = compare(first, second, against, progress=progress, **settings)
+        result = compare(first, second, against, games=games, progress=progress, **settings)
     print(json.dumps(result.as_dict()) if as_json else _for_a_person(result))
 
 

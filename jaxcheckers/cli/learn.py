@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from jaxcheckers.cli.options import MATCH_SETTINGS, Json, Seed, Workers, progress_bar, with_settings
+from jaxcheckers.cli.options import MATCH_SETTINGS, Json, progress_bar, with_settings
 from jaxcheckers.cli.text import with_interval
 from jaxcheckers.figures import check_picture
 from jaxcheckers.learning.config import DEFAULTS, OPTIMIZERS, PAPER_START
@@ -20,8 +20,10 @@ from jaxcheckers.matches.config import MAX_GAMES
 from jaxcheckers.matches.results import MatchResult
 from jaxcheckers.support.errors import InputError, shown, whole_number
 from jaxcheckers.support.writing import check_writable
+from jaxcheckers.viz.words import counted
 
 _START = ",".join(f"{name}={weight:g}" for name, weight in PAPER_START.params.items())
+_SHARED = [name for name in MATCH_SETTINGS if name not in ("weights", "vary_openings")]
 
 
 def _option(name: str, text: str, *flags: str) -> Any:
@@ -33,16 +35,13 @@ def _option(name: str, text: str, *flags: str) -> Any:
     return typer.Option(*flags, help=f"{text} [default: {default}]")
 
 
-@with_settings(
-    *(name for name in MATCH_SETTINGS if name not in ("weights", "vary_openings")), per_side=True
-)
+@with_settings("seed", *_SHARED, "workers", per_side=True)
 def command(
     network: Annotated[str, typer.Argument(help="The learner's network, such as random:20.")],
     against: Annotated[str | None, typer.Option(help="The opponent's, if it differs.")] = None,
     method: Annotated[str, typer.Option(help="online, batch or texel.")] = "online",
     games: Annotated[int | None, _option("games", "For each learner.")] = None,
     learners: Annotated[int, typer.Option(help="Independent learners.")] = 1,
-    seed: Seed = 0,
     weights: Annotated[
         str | None, typer.Option(help="Sets both --weights-a and --weights-b. No default.")
     ] = None,
@@ -75,7 +74,6 @@ def command(
     checkpoint: Annotated[str | None, typer.Option(help="A file to save and resume by.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace results.")] = False,
     as_json: Json = False,
-    workers: Workers = None,
     **settings: Any,
 ) -> None:
     """Learn an evaluation's weights by play. The defaults are the paper's run.
@@ -98,7 +96,6 @@ def command(
             method=method,
             games=games,
             learners=learners,
-            seed=seed,
             advisors=_names(advisors),
             frozen=_names(frozen),
             optimizer=optimizer,
@@ -107,7 +104,6 @@ def command(
             epochs=epochs,
             checkpoint=checkpoint,
             progress=progress,
-            workers=workers,
             **settings,
         )
     if result.diverged:
@@ -120,7 +116,7 @@ def command(
         except InputError as error:
             failures.append(error)  # Raised once the weights have been printed.
 
-    strength = None
+    strength, workers = None, settings.get("workers")
     if test_games:
         with progress_bar(test_games + test_games % 2, "test games") as progress:
             strength = result.strength(games=test_games, workers=workers, progress=progress)
@@ -172,7 +168,7 @@ def _for_a_person(result: LearnResult, strength: MatchResult | None) -> str:
         return [*lines, ""] if columns else []
 
     lines = [
-        f"{learners:,} learner{'s' * (learners > 1)}, {settings['games']:,} games each, on"
+        f"{counted(learners, 'learner')}, {settings['games']:,} games each, on"
         f" {settings['a']} at depth {settings['depth_a']}, in {result.seconds:.1f} s",
         "",
         *table("Weights", {name: column[-1] for name, column in result.history.weights.items()}),

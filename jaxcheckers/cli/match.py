@@ -5,15 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.cli.options import (
-    MATCH_SETTINGS,
-    Json,
-    Lanes,
-    Seed,
-    Workers,
-    progress_bar,
-    with_settings,
-)
+from jaxcheckers.cli.options import MATCH_SETTINGS, Json, progress_bar, with_settings
 from jaxcheckers.cli.text import columns, name_of, unusual_size, with_interval
 from jaxcheckers.matches.config import DEFAULT_GAMES, SIDE_DEFAULTS, Matchup
 from jaxcheckers.matches.match import match
@@ -23,7 +15,7 @@ _NETWORK = "A network: random:20, hub:11@back, scale-free:20, complete or a file
 _USUAL = SIDE_DEFAULTS | {"quiescence": 0}
 
 
-@with_settings(*MATCH_SETTINGS, per_side=True)
+@with_settings("seed", *MATCH_SETTINGS, "workers", "lanes", per_side=True)
 def command(
     a: Annotated[str, typer.Argument(help=_NETWORK)],
     b: Annotated[str, typer.Argument(help="Its opponent.")],
@@ -34,27 +26,14 @@ def command(
         float | None,
         typer.Option(help="Play until the 95% interval is +/- this, or --games if that is given."),
     ] = None,
-    seed: Seed = 0,
     as_json: Json = False,
-    workers: Workers = None,
-    lanes: Lanes = None,
     **settings: Any,
 ) -> None:
     """Play network A against network B, and report A's score."""
     if games is None and precision is None:
         games = DEFAULT_GAMES
     with progress_bar(games and games + games % 2) as progress:
-        result = match(
-            a,
-            b,
-            games=games,
-            precision=precision,
-            seed=seed,
-            workers=workers,
-            lanes=lanes,
-            progress=progress,
-            **settings,
-        )
+        result = match(a, b, games=games, precision=precision, progress=progress, **settings)
     print(json.dumps(result.as_dict()) if as_json else _for_a_person(result))
 
 

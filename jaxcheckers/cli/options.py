@@ -38,9 +38,16 @@ _SETTINGS: dict[str, tuple[type, str]] = {
     "min_component": (int, "2 freezes lone pieces."),
     "quiet_limit": (int, "Plies without a capture that draw the game."),
 }
+_MACHINE: dict[str, tuple[type, str]] = {
+    "client": (str, "Play on Dask, at an address such as tcp://HOST:8786."),
+    "workers": (int, "Threads; one a core by default."),
+    "lanes": (int, "Games that a worker plays at once."),
+}
+_OPTIONS = {"seed": (int, "The same seed gives the same result. [default: 0]")}
+_OPTIONS |= _SETTINGS | _MACHINE
 
-# All the settings that have options: those of a match, but for its games and its seed.
-MATCH_SETTINGS = tuple(_SETTINGS)
+MATCH_SETTINGS = tuple(_SETTINGS)  # Those of a match, but for its games and its seed.
+MACHINE = tuple(_MACHINE)  # Where a study is played. They change no result.
 
 
 def with_settings(*names: str, per_side: bool = False) -> Callable[[Command], Command]:
@@ -50,13 +57,14 @@ def with_settings(*names: str, per_side: bool = False) -> Callable[[Command], Co
     """
 
     def parameters(name: str) -> Iterator[inspect.Parameter]:
-        kind, text = _SETTINGS[name]
+        kind, text = _OPTIONS[name]
         default = None if kind is bool else (SIDE_DEFAULTS | RULE_DEFAULTS).get(name)
         texts = {name: text if default is None else f"{text} [default: {default}]"}
         if per_side and name in SIDE_DEFAULTS:
             texts |= {f"{name}_{side}": f"The same for {side.upper()} alone." for side in "ab"}
+        flags = ["--scheduler"] if name == "client" else []
         for option, help_text in texts.items():
-            annotation = Annotated[kind | None, typer.Option(help=help_text)]  # type: ignore[valid-type]
+            annotation = Annotated[kind | None, typer.Option(*flags, help=help_text)]  # type: ignore[valid-type]
             yield inspect.Parameter(
                 option, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
             )

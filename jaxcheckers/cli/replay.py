@@ -24,7 +24,7 @@ _GAME = "A match's games count from 0, with A as Black in the even ones; a file'
 _OUT = "A page (.html), an animation (.svg) or a game file (.pdn). [default: game-N.html]"
 
 
-@with_settings(*MATCH_SETTINGS, per_side=True)
+@with_settings("seed", *MATCH_SETTINGS, per_side=True)
 def command(
     a: Annotated[str, typer.Argument(help="A PDN file, or network A of a match.")],
     b: Annotated[str | None, typer.Argument(help="Network B of the match.")] = None,
@@ -32,13 +32,13 @@ def command(
     count: Annotated[int, typer.Option(help="So many games from there on, into a .pdn.")] = 1,
     out: Annotated[str | None, typer.Option(help=_OUT)] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
-    seed: Annotated[int | None, typer.Option(help="The match's seed. [default: 0]")] = None,
     games: Annotated[int | None, typer.Option(help="The match's size; it changes no game.")] = None,
     as_json: Json = False,
     **settings: Any,
 ) -> None:
     """Save a game of a match, or of a PDN file, as a web page."""
-    settings |= {name: n for name, n in {"seed": seed, "games": games}.items() if n is not None}
+    if games is not None:
+        settings["games"] = games
     lowest = 1 if b is None else 0
     first = whole_number("--game", lowest if game is None else game, lowest, MAX_GAMES)
     wanted = range(first, first + whole_number("--count", count, 1, MAX_COUNT))

@@ -6,6 +6,7 @@ from typing import Any
 from jaxcheckers.networks.labelled import filled_up
 from jaxcheckers.networks.network import USUAL_PIECES, Network
 from jaxcheckers.support.errors import printable
+from jaxcheckers.viz.words import counted
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -31,7 +32,7 @@ def unusual_size(settings: Mapping[str, Any]) -> str:
     board, a, b = (settings[name] for name in ("board", "pieces_a", "pieces_b"))
     if (board, a, b) == (8, USUAL_PIECES, USUAL_PIECES):
         return ""
-    pieces = f"{a} piece{'s' * (a > 1)} {'a side' if a == b else f'against {b}'}"
+    pieces = f"{counted(a, 'piece')} {'a side' if a == b else f'against {b}'}"
     return f"{pieces}, on the board of {board}"
 
 

@@ -7,16 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.cli.options import (
-    MATCH_SETTINGS,
-    Json,
-    Lanes,
-    Scheduler,
-    Seed,
-    Workers,
-    progress_bar,
-    with_settings,
-)
+from jaxcheckers.cli.options import MACHINE, MATCH_SETTINGS, Json, progress_bar, with_settings
 from jaxcheckers.cli.text import columns, filling_notes, unusual_size
 from jaxcheckers.matches.config import DEFAULT_GAMES
 from jaxcheckers.matches.manifest import MANIFEST
@@ -31,29 +22,24 @@ _PLAYER = (
 )
 
 
-@with_settings(*MATCH_SETTINGS)
+@with_settings("seed", *MATCH_SETTINGS, *MACHINE)
 def command(
     networks: Annotated[list[str], typer.Argument(help="Named as for match.")],
     players: Annotated[list[str] | None, typer.Option("--player", help=_PLAYER)] = None,
     games: Annotated[int, typer.Option(help="For each match.")] = DEFAULT_GAMES,
-    seed: Seed = 0,
     out: Annotated[
         str | None,
         typer.Option(help="A folder for tables and a heat map. Give it again to resume or extend."),
     ] = None,
     as_json: Json = False,
-    scheduler: Scheduler = None,
-    workers: Workers = None,
-    lanes: Lanes = None,
     **settings: Any,
 ) -> None:
     """Play every network, or every --player, against every other, and rank them."""
     began = time.perf_counter()
-    entered = RoundRobin.of(networks, out, players, games=games, seed=seed, **settings)
+    machine = {name: settings.pop(name, None) for name in MACHINE}
+    entered = RoundRobin.of(networks, out, players, games=games, **settings)
     with progress_bar(entered.games) as progress:
-        result = tournament(
-            entered, out, client=scheduler, workers=workers, lanes=lanes, progress=progress
-        )
+        result = tournament(entered, out, progress=progress, **machine)
     seconds = time.perf_counter() - began
     files = [] if out is None else [str(Path(out, name)) for name in (*OUTPUTS, MANIFEST)]
     if as_json:
