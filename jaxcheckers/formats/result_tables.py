@@ -1,5 +1,6 @@
 """Results as tables: a row for each match, or a Parquet row for each game."""
 
+import itertools
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -52,9 +53,8 @@ def write_games(path: PathLike, cells: Cells) -> None:
     tables = map(table, _row_groups(cells))
     first = next(tables)
     with writing(path) as file, parquet.ParquetWriter(file, first.schema) as writer:
-        writer.write_table(first)
-        for later in tables:
-            writer.write_table(later)
+        for group in itertools.chain([first], tables):
+            writer.write_table(group)
 
 
 def _row_groups(cells: Cells) -> Iterator[list[dict[str, np.ndarray]]]:

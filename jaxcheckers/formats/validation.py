@@ -9,7 +9,7 @@ import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import numpy as np
@@ -24,7 +24,7 @@ from jaxcheckers.game.options import MAX_QUIET_LIMIT, Rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.state import State, try_action
 from jaxcheckers.game.transcript import Transcript, outcome
-from jaxcheckers.support.columns import in_blocks, take
+from jaxcheckers.support.columns import concatenate, in_blocks, take
 
 _GAMES_AT_ONCE = 20_000
 
@@ -94,7 +94,7 @@ class _Tree:
             parents, children = self._grow(branches)
             leaves.append(take(branches, ~np.isin(np.arange(len(branches.game)), parents)))
             branches = children
-        self.leaves, self.positions = _joined(leaves), _joined(kept) if kept else None
+        self.leaves, self.positions = concatenate(leaves), concatenate(kept) if kept else None
 
     def verdicts(self) -> Iterator[Replayed]:
         """For each game, the verdict of the branch that got furthest."""
@@ -179,10 +179,6 @@ def _script(games: Sequence[Transcript]) -> _Script:
     is_last = np.zeros(len(points), bool)
     is_last[ends - 1] = True
     return _Script(points, is_last, np.append(0, np.flatnonzero(points == 0)[:-2] + 1))
-
-
-def _joined(parts: list[Any]) -> Any:
-    return jax.tree.map(lambda *columns: np.concatenate(columns), *parts)
 
 
 def _ambiguity(one: Sequence[str], other: Sequence[str]) -> tuple[int, str]:

@@ -246,6 +246,23 @@ class Searcher:
         return best, favourites
 
 
+@dataclasses.dataclass(frozen=True)
+class OuterSearcher:
+    """A searcher that adds a variant to another."""
+
+    searcher: Any
+
+    @property
+    def rules(self) -> Rules:
+        """The rule options."""
+        return self.searcher.rules
+
+    @property
+    def max_depth(self) -> int:
+        """The greatest depth that any lane may be given."""
+        return self.searcher.max_depth
+
+
 def _draw(root: Position, key: rng.Key, ply: Count) -> Array:
     """Which of the root's untried hops comes next.
 

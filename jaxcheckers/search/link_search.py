@@ -5,7 +5,6 @@ that looks only for a strictly better score. At depth 0 a link is laid only by a
 first in that order that frees it.
 """
 
-import dataclasses
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +12,10 @@ from jax import Array
 
 from jaxcheckers.game import hops, links
 from jaxcheckers.game.hops import Hops
-from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.rules import is_over, link_actions
 from jaxcheckers.search.agent import Agent
-from jaxcheckers.search.alphabeta import Evaluate, Search, Searcher, Variation
+from jaxcheckers.search.alphabeta import Evaluate, OuterSearcher, Search, Variation
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import ZERO, Count, Flag, Word, count, select, when
 
@@ -49,21 +47,8 @@ class LinkSearch(NamedTuple):
         return self._replace(inner=self.inner.with_root(root), root=root)
 
 
-@dataclasses.dataclass(frozen=True)
-class LinkSearcher:
+class LinkSearcher(OuterSearcher):
     """A `Searcher`, with link actions added to it."""
-
-    searcher: Searcher
-
-    @property
-    def rules(self) -> Rules:
-        """The rule options."""
-        return self.searcher.rules
-
-    @property
-    def max_depth(self) -> int:
-        """The greatest depth that any lane may be given."""
-        return self.searcher.max_depth
 
     def begin(self, root: Position, agent: Agent) -> LinkSearch:
         """A new search."""

@@ -4,7 +4,6 @@ It sees which of a secret side's pieces are in the largest component. It takes t
 linked to one another, and the rest to have no links.
 """
 
-import dataclasses
 from typing import Any, NamedTuple
 
 from jaxcheckers.game.connectivity import reconnect
@@ -12,7 +11,7 @@ from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position, Side, vertices_on
 from jaxcheckers.networks.graph import Graph, pairs_touching
 from jaxcheckers.search.agent import Agent
-from jaxcheckers.search.alphabeta import Evaluate
+from jaxcheckers.search.alphabeta import Evaluate, OuterSearcher
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import Bitboard, Count, select
 
@@ -67,21 +66,8 @@ class SecretSearch(NamedTuple):
         return getattr(self.inner, name)
 
 
-@dataclasses.dataclass(frozen=True)
-class SecretSearcher:
+class SecretSearcher(OuterSearcher):
     """Any other searcher, with secrets kept from it."""
-
-    searcher: Any
-
-    @property
-    def rules(self) -> Rules:
-        """The rule options."""
-        return self.searcher.rules
-
-    @property
-    def max_depth(self) -> int:
-        """The greatest depth that any lane may be given."""
-        return self.searcher.max_depth
 
     def begin(self, root: Position, agent: Agent) -> SecretSearch:
         """A new search."""

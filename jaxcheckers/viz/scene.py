@@ -11,7 +11,7 @@ import jax
 import numpy as np
 
 from jaxcheckers.game import rules
-from jaxcheckers.game.board import COLOURS, Board
+from jaxcheckers.game.board import COLOURS, Board, board_of
 from jaxcheckers.game.connectivity import active_links
 from jaxcheckers.game.diagram import Diagram, SideDiagram, from_words
 from jaxcheckers.game.options import Rules
@@ -64,7 +64,7 @@ class Scene:
     status: str  # Whose turn it is, or how the game ended.
 
     def __str__(self) -> str:
-        marks = dict.fromkeys(dark_squares(self.board), ".")
+        marks = dict.fromkeys(board_of(self.board).squares, ".")
         for colour, view in zip(COLOURS, self.sides, strict=True):
             for vertex, square in view.squares.items():
                 mark = f"{colour[0].upper() if vertex in view.kings else colour[0]}{vertex}"
@@ -91,15 +91,10 @@ def _listed(view: SideView) -> str:
     return "links " + (" ".join(f"{a}-{b}" for a, b in sorted(view.links)) or "none")
 
 
-def dark_squares(board: int) -> range:
-    """The numbers of the squares that are played on."""
-    return range(1, board * board // 2 + 1)
-
-
 def cell(square: int, board: int) -> tuple[int, int]:
     """A square's column and row in the usual diagram, which has Black at the top."""
-    row, place = divmod(square - 1, board // 2)
-    return 2 * place + 1 - row % 2, row
+    row, column = board_of(board).coordinates(square)
+    return board - 1 - column, row
 
 
 def of_diagram(diagram: Diagram) -> Scene:

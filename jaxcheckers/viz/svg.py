@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from jaxcheckers.game.board import COLOURS
+from jaxcheckers.game.board import COLOURS, board_of
 from jaxcheckers.support.errors import printable
 from jaxcheckers.viz.events import Change, Names
-from jaxcheckers.viz.scene import Link, Scene, SideView, cell, dark_squares
+from jaxcheckers.viz.scene import Link, Scene, SideView, cell
 
 CELL = 60
 CAPTION = 28  # The height of a line of text under the board.
@@ -72,7 +72,7 @@ def document(body: str, width: int, height: int, attributes: str = "") -> str:
 
 def board(size: int) -> str:
     """The dark squares, with their numbers."""
-    squares = dark_squares(size)
+    squares = board_of(size).squares
     return (
         f'<path fill="#e3ddcf" d="{_cells(squares, size)}"/>'
         f'<g font-size="10" fill="#6b6453">{_square_numbers(squares, size)}</g>'
@@ -204,7 +204,7 @@ def _lines(
 @functools.cache
 def _arc(one: int, other: int, size: int) -> str:
     """A link, with the bend that keeps it furthest from the other squares and from the edge."""
-    squares = dict.fromkeys([one, other, *dark_squares(size)])
+    squares = dict.fromkeys([one, other, *board_of(size).squares])
     start, end, *others = (_centre(square, size) for square in squares)
     bends = np.array(sorted(np.arange(-12, 13) / 25, key=abs))
     controls = (start + end) / 2 + 1j * bends * (end - start)

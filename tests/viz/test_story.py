@@ -11,7 +11,7 @@ import jaxcheckers as jc
 from jaxcheckers.game.diagram import as_diagram, start_diagram
 from jaxcheckers.viz.animation import to_animation
 from jaxcheckers.viz.replay import to_html
-from jaxcheckers.viz.scene import cell, dark_squares
+from jaxcheckers.viz.scene import cell
 from jaxcheckers.viz.story import story_of
 from jaxcheckers.viz.words import short_labels
 from tests.viz.games import HUB_FALLS, RELAYS, thirty_a_side
@@ -38,7 +38,7 @@ def test_labels_are_short_and_differ_whatever_the_order(names):
 @pytest.mark.parametrize("board", [6, 8, 10, 12])
 def test_squares_are_numbered_along_the_dark_cells(board):
     dark = [(x, y) for y in range(board) for x in range(board) if (x + y) % 2]
-    assert [cell(square, board) for square in dark_squares(board)] == dark
+    assert [cell(square, board) for square in range(1, len(dark) + 1)] == dark
 
 
 def test_captures_are_told():

@@ -20,25 +20,28 @@ _TEXT = re.compile(r"(?:(?P<weights>.+):)?(?P<depth>[0-9]{1,9})(?:\+(?P<quiescen
 def list_players(players: Any) -> list[tuple[str, Settings]]:
     """Checks a list of players or a `{name: player}`, and gives each one's name and settings."""
     if isinstance(players, Mapping):
-        named = [(str(name), _settings_of(player)) for name, player in players.items()]
+        named = [(str(name), _read(player)[1]) for name, player in players.items()]
     elif isinstance(players, list | tuple | range):
-        named = [(_name_of(player), _settings_of(player)) for player in players]
+        named = list(map(_read, players))
     else:
         raise InputError(f"players are a list or a {{name: player}}, not {shown(players)}")
     return [(printable(name), _with_weights_read(own)) for name, own in named]
 
 
-def _settings_of(player: Any) -> Settings:
+def _read(player: Any) -> tuple[str, Settings]:
+    """A player's default name, and its settings."""
     if isinstance(player, Integral):
-        return {"depth": player}
+        return f"depth {player}", {"depth": player}
     if isinstance(player, str | os.PathLike):
-        return _from_text(os.fspath(player))
+        text = os.fspath(player)
+        return f"depth {text}" if text.isdecimal() else text, _from_text(text)
     if isinstance(player, Evaluation):
-        return {"weights": player}
+        return kind_of(player), {"weights": player}
     if isinstance(player, Mapping):
-        return {one_of("player's setting", key, PLAYER_SETTINGS): player[key] for key in player}
+        settings = {one_of("player's setting", key, PLAYER_SETTINGS): player[key] for key in player}
+        return _name_of(settings), settings
     if callable(player):
-        return {"policy": player}
+        return function_name(player), {"policy": player}
     raise InputError(
         f'unknown player {shown(player)}: use a name such as "tuned:3", a depth, an Evaluation, a'
         " policy or a dictionary of settings"
@@ -58,16 +61,10 @@ def _with_weights_read(settings: Settings) -> Settings:
     return given | {"weights": as_evaluation(given["weights"])} if "weights" in given else given
 
 
-def _name_of(player: Any) -> str:
-    if isinstance(player, Integral) or (isinstance(player, str) and player.isdecimal()):
-        return f"depth {player}"
-    if isinstance(player, str | os.PathLike):
-        return os.fspath(player)
-    if isinstance(player, Evaluation):
-        return kind_of(player)
-    if isinstance(player, Mapping):
-        parts = (
-            f"{key} {x if isinstance(x, Integral) else _name_of(x)}" for key, x in player.items()
-        )
-        return ", ".join(parts)
-    return function_name(player) if callable(player) else str(player)
+def _name_of(value: Any) -> str:
+    """Some settings in words, or the value of one."""
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {_name_of(item)}" for key, item in value.items())
+    if isinstance(value, Evaluation):
+        return kind_of(value)
+    return function_name(value) if callable(value) else str(value)
