@@ -1,6 +1,7 @@
 """The options that commands share, and the progress bar."""
 
 import contextlib
+import dataclasses
 import functools
 import inspect
 import sys
@@ -10,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from jaxcheckers.evaluation.weights import read_weights
+from jaxcheckers.game.variants import Variant
 from jaxcheckers.matches.config import RULE_DEFAULTS, SIDE_DEFAULTS
 
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
@@ -22,16 +24,12 @@ Scheduler = Annotated[
 
 Command = Callable[..., None]
 
-_SETTINGS: dict[str, tuple[type, str]] = {
+_SETTINGS: dict[str, tuple[Any, str]] = {
     "depth": (int, "Search depth in plies; 0 plays at random."),
     "weights": (str, "paper, tuned, neural, expert, a file from learn, or men=1,kings=2.5."),
     "quiescence": (int, "Plies past the depth to follow captures. The evaluation's by default."),
     "pieces": (int, "Pieces a side, up to 30. By default the largest graph's, or a full home."),
-    "control": (str, "direction: the largest component moves. veto: all move, with friendly fire."),
-    "link_range": (int, "A link counts only within so many king-steps. Unlimited by default."),
-    "spare_links": (int, "Links that a side may lay, one before a move."),
-    "cuts": (int, "Enemy links that a side may cut, each in place of a move."),
-    "secret": (bool, "The opponent sees which pieces can move, but not the links."),
+    **{field.name: (field.type, field.metadata["help"]) for field in dataclasses.fields(Variant)},
     "board": (int, "6, 8, 10 or 12. By default the smallest, from 8, that holds the pieces."),
     "vary_openings": (bool, "Vary the first moves where games would repeat. On by default."),
     "ties": (str, "Which of equally large components moves: lowest or all."),

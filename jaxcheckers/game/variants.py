@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,11 @@ from jaxcheckers.support.bits import Count, Flag
 from jaxcheckers.support.errors import InputError, one_of, switch, whole_number
 
 _LIMIT = 10_000
+
+
+def _setting(default: Any, help_text: str) -> Any:
+    """A field, with the help of the flag that the command line makes for it."""
+    return dataclasses.field(default=default, metadata={"help": help_text})
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,11 +32,15 @@ class Variant:
             not its links.
     """
 
-    control: str = "direction"
-    link_range: int | None = None
-    spare_links: int = 0
-    cuts: int = 0
-    secret: bool = False
+    control: str = _setting(
+        "direction", "direction: the largest component moves. veto: all move, with friendly fire."
+    )
+    link_range: int | None = _setting(
+        None, "A link counts only within so many king-steps. Unlimited by default."
+    )
+    spare_links: int = _setting(0, "Links that a side may lay, one before a move.")
+    cuts: int = _setting(0, "Enemy links that a side may cut, each in place of a move.")
+    secret: bool = _setting(False, "The opponent sees which pieces can move, but not the links.")
 
     def __post_init__(self) -> None:
         one_of("control", self.control, ("direction", "veto"))

@@ -55,7 +55,7 @@ AS_FIRST_RELEASED: dict[str, Any] = {
     "board": 8,
     "pieces": 12,
     "quiescence": 0,
-    "secret": False,
+    **vars(BASE_GAME),
 }
 
 # How a fingerprint spells the first release's settings. Saved games depend on every character.
@@ -90,7 +90,7 @@ class Contender:
         drawing = network.random_links, network.placement, family
         agent = self.depth, _describe(evaluation), function_name(self.policy)
         variant = _VARIANT.format_map(vars(self.variant))
-        later = _later(pieces=network.size, quiescence=self.quiescence, secret=self.variant.secret)
+        later = _later(pieces=network.size, quiescence=self.quiescence, **_newer(self.variant))
         text = f"({drawing}, {agent}, {variant}){later}"
         arrays = map(np.asarray, (*network.graph.words, *jax.tree.leaves(evaluation.params)))
         return text.encode() + b"".join(array.tobytes() for array in arrays)
@@ -216,7 +216,7 @@ class Matchup:
             *(_VARIANT.format_map(vars(v)) for v in variants),
         )
         later = _later(board=self.board, pieces=self.geometry.vertices)
-        return f"{name} {' '.join(game)}{later}{''.join(_later(secret=v.secret) for v in variants)}"
+        return f"{name} {' '.join(game)}{later}{''.join(_later(**_newer(v)) for v in variants)}"
 
     @property
     def _examples(self) -> Examples:
@@ -238,6 +238,12 @@ def _later(**settings: Any) -> str:
     """Those of some settings that are not `AS_FIRST_RELEASED`."""
     changed = (name for name in sorted(settings) if settings[name] != AS_FIRST_RELEASED[name])
     return "".join(f" {name}={settings[name]}" for name in changed)
+
+
+def _newer(variant: Variant) -> dict[str, Any]:
+    """The fields of a variant that `_VARIANT` does not spell."""
+    spelt = ("control", "link_range", "spare_links", "cuts")
+    return {name: value for name, value in vars(variant).items() if name not in spelt}
 
 
 def _particulars(network: Network) -> dict[str, Any]:
