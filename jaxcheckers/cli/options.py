@@ -41,8 +41,8 @@ _MACHINE: dict[str, tuple[type, str]] = {
     "workers": (int, "Threads; one a core by default."),
     "lanes": (int, "Games that a worker plays at once."),
 }
-_OPTIONS = {"seed": (int, "The same seed gives the same result. [default: 0]")}
-_OPTIONS |= _SETTINGS | _MACHINE
+_SEED = int, "The same seed gives the same result. [default: 0]"
+_OPTIONS: dict[str, tuple[Any, str]] = {"seed": _SEED, **_SETTINGS, **_MACHINE}
 
 MATCH_SETTINGS = tuple(_SETTINGS)  # Those of a match, but for its games and its seed.
 MACHINE = tuple(_MACHINE)  # Where a study is played. They change no result.

@@ -49,22 +49,19 @@ def _from_rows(rows: list[Row], reading: str | None) -> Labelled:
         links = ((first, other, None) for first, *others in lists for other in others)
         return from_links({as_label(first) for first, *_ in lists}, links)
 
+    sure = reading is not None  # The user has said what the table is, so no doubt is raised.
     header = None if reading in ("edges", "matrix") else _header_of(rows)
     if reading in (None, "matrix"):
         by_r = header and header.filled[0] in ("V1", "X1")  # R heads a matrix's columns so too.
-        if graph := read_matrix(rows, sure=bool(reading), has_header=bool(header and not by_r)):
+        if graph := read_matrix(rows, sure=sure, has_header=bool(header and not by_r)):
             return graph
     if reading == "matrix":
         raise InputError("it is no square matrix: it needs a row and a column for each vertex")
     if header and not reading and _is_link(header, rows):
         header = None
     if header is None and reading != "edges":
-        header = _unknown_header(rows, sure=bool(reading))
-    return (
-        _with_header(rows, header, sure=bool(reading))
-        if header
-        else _bare(rows, sure=bool(reading))
-    )
+        header = _unknown_header(rows, sure=sure)
+    return _with_header(rows, header, sure=sure) if header else _bare(rows, sure=sure)
 
 
 def _ends(header: Row) -> tuple[int, int] | None:

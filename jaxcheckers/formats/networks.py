@@ -32,7 +32,7 @@ from jaxcheckers.support.writing import PathLike, check_writable, write_text
 
 MAX_BYTES = 32 << 20
 _MAX_DOT_CHARACTERS = 200_000  # pydot is slow.
-_SIGN_LENGTH = 1 << 14  # A format's sign is sought in this much of a file.
+_SIGNATURE_LENGTH = 1 << 14  # A format's signature is sought in this much of a file.
 
 
 class Format(NamedTuple):
@@ -40,7 +40,8 @@ class Format(NamedTuple):
 
     name: str
     endings: tuple[str, ...]  # Each may also stand before a path, as in `gml:team.txt`.
-    sign: str | bytes | None  # A pattern for how it begins. If it is bytes, `read` is given bytes.
+    # A pattern for how the file begins. If the pattern is bytes, `read` is given bytes.
+    signature: str | bytes | None
     read: Callable[[Any], Labelled] | None = None  # Without one, the user is told to convert it.
 
 
@@ -284,17 +285,19 @@ def read_graph(path: PathLike, kind: str | None = None) -> Labelled:
 
 
 def _read(data: bytes, ending: str, kind: str | None) -> Labelled:
-    """The user's word chooses the format, or else the file's sign, or else its ending."""
+    """The user's word chooses the format, or else the file's signature, or else its ending."""
     if not data:
         raise InputError("it is empty, and so has no vertices: save it again")
     if kind in network_tables.READINGS:
-        is_workbook = _with_sign(data) is _WORKBOOK
+        is_workbook = _by_signature(data) is _WORKBOOK
         read = functools.partial(_workbook if is_workbook else network_tables.read, reading=kind)
-        return _read_as(Format("a table", (), _WORKBOOK.sign if is_workbook else None, read), data)
+        return _read_as(
+            Format("a table", (), _WORKBOOK.signature if is_workbook else None, read), data
+        )
     named = _BY_ENDING.get(kind or ending)
-    if named and (kind or named.sign is None):
+    if named and (kind or named.signature is None):
         return _read_as(named, data)
-    if signed := _with_sign(data) or _with_sign(text := decode(data)):
+    if signed := _by_signature(data) or _by_signature(text := decode(data)):
         return _read_as(signed, data)
     try:
         return _read_as(named, data) if named else network_tables.read(text)
@@ -310,17 +313,17 @@ def _read_as(entry: Format, data: bytes) -> Labelled:
         raise InputError(f"this is {entry.name}, which is not read: convert it to GraphML or CSV")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return entry.read(data if isinstance(entry.sign, bytes) else decode(data))
+            return entry.read(data if isinstance(entry.signature, bytes) else decode(data))
     except InputError:
         raise
     except Exception as error:  # The libraries raise whatever their own parts raise.
         raise InputError(f"not {entry.name} ({shown(str(error), 120)}): export it again") from None
 
 
-def _with_sign(contents: Any) -> Format | None:
-    start = contents[:_SIGN_LENGTH]
-    signed = (entry for entry in FORMATS if isinstance(entry.sign, type(contents)))
-    return next((entry for entry in signed if re.match(entry.sign or "", start)), None)
+def _by_signature(contents: Any) -> Format | None:
+    start = contents[:_SIGNATURE_LENGTH]
+    signed = (entry for entry in FORMATS if isinstance(entry.signature, type(contents)))
+    return next((entry for entry in signed if re.match(entry.signature or "", start)), None)
 
 
 def check_network_path(path: PathLike, *, overwrite: bool = False) -> None:
@@ -328,7 +331,7 @@ def check_network_path(path: PathLike, *, overwrite: bool = False) -> None:
     check_writable(path, overwrite=overwrite)
     ending = Path(path).suffix.lower()
     entry = _BY_ENDING.get(ending[1:])
-    if ending in figures.FORMATS or (entry and not isinstance(entry.sign, str)):
+    if ending in figures.FORMATS or (entry and not isinstance(entry.signature, str)):
         raise InputError(f"{path} is to hold the network as JSON: end its name in .json")
 
 

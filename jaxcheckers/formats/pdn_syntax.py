@@ -91,9 +91,8 @@ def _cut(text: str) -> Iterator[Entry]:
         word, place = token[kind], token.start(kind)
         if entry.place >= 0 and _begins_another(entry, kind, token):
             ended, entry = entry, Entry()
-            if (
-                kind == "set_up" and ended.result is None
-            ):  # A game has one start, so it goes on as two.
+            # A game has one start, so a set-up in the middle of one cuts it in two.
+            if kind == "set_up" and ended.result is None:
                 entry.tags = dict(ended.tags)
                 ended.tags = {k: v for k, v in ended.tags.items() if k.lower() != "result"}
                 entry.notes.append((place, "a set-up command among the moves begins a new game"))

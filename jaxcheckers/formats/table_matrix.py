@@ -63,7 +63,8 @@ def _counts(names: list[str]) -> bool:
 def _named_twice(rows: list[Row]) -> Labelled | None:
     """A matrix with the same names across its top and down its side, in any order."""
     top, *body = rows
-    body = [row for row in body if row.cells[0] or any(map(as_number, row.cells))]  # Not of units.
+    # A row with no name and no number, such as one of units, is no part of the matrix.
+    body = [row for row in body if row.cells[0] or any(map(as_number, row.cells))]
     if len(body) < 2:
         return None
     lacks_corner = top.cells[0] and len(top.cells) == len(body[0].cells) - 1

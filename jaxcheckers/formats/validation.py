@@ -192,10 +192,8 @@ def _ambiguity(one: Sequence[str], other: Sequence[str]) -> tuple[int, str]:
 def _why_not(game: Transcript, index: int, branch: _Branches) -> str:
     """Why a move could not go on from where a branch stopped."""
     position, move = branch.position, game.moves[index]
-    colour, square = (
-        COLOURS[int(position.white)].capitalize(),
-        waypoints(move, position.geometry)[0],
-    )
+    colour = COLOURS[int(position.white)].capitalize()
+    square = waypoints(move, position.geometry)[0]
     if branch.node != branch.fork:
         return "no capture takes that route to its end, and a piece must jump for as long as it can"
     if rules.is_lost(position):

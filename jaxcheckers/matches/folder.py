@@ -34,7 +34,7 @@ class Folder:
     ) -> None:
         self.path, self.outputs = Path(path), outputs
         with failing_clearly(path), contextlib.ExitStack() as on_failure:
-            self._refuse_a_stranger(study)
+            self._refuse_other_contents(study)
             self.path.mkdir(parents=True, exist_ok=True)
             self.store = Store(self.path / DATABASE, records)
             on_failure.callback(self.close)
@@ -99,7 +99,7 @@ class Folder:
 
     def add(self, matchups: Sequence[Matchup], chunks: Sequence[Chunk]) -> None:
         """Saves all of some chunks, or none."""
-        updated = manifest.with_players(self.manifest, {chunk.device for chunk in chunks})
+        updated = manifest.with_software(self.manifest, {chunk.device for chunk in chunks})
         if updated != self.manifest:
             manifest.write(self.path, updated)
             self.manifest = updated
@@ -110,7 +110,7 @@ class Folder:
         if not (self.path / name).exists():
             writer(self.path / name)
 
-    def _refuse_a_stranger(self, study: str) -> None:
+    def _refuse_other_contents(self, study: str) -> None:
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is a file: name a folder")
         if begun := manifest.read(self.path):

@@ -25,7 +25,7 @@ Manifest = dict[str, Any]
 Cell = dict[str, Any]  # A matchup's key, its number of games and its settings.
 
 _ENTRIES = {"study": str, "engine": int, "kept": dict, "versions": dict, "devices": list}
-# How the entries of a cell begin that `why_missing` does not compare.
+# `why_missing` does not compare the entries of a cell whose names begin with one of these.
 _NOT_SETTINGS = ("key", "games", "seed", "program", "vertices", "added", "squares", "ignored")
 
 
@@ -87,7 +87,7 @@ def write(folder: Path, manifest: Manifest) -> None:
     write_text(folder / MANIFEST, text, overwrite=True)
 
 
-def with_players(manifest: Manifest, devices: set[str]) -> Manifest:
+def with_software(manifest: Manifest, devices: set[str]) -> Manifest:
     """The manifest once today's software has added games on some devices."""
     later = manifest.get("later_versions", [])
     if _versions() not in (manifest["versions"], *later):

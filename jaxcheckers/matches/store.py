@@ -82,7 +82,7 @@ class Store:
         return f"{self.name(matchup)}-{2 * matchup.pairs}"
 
     def extents(self) -> dict[str, int]:
-        """For each name that has games, the number of pairs that would include them all."""
+        """For each name that has games, one more than the number of its last saved pair."""
         name = "substr(cell, 1, instr(cell, '-') - 1)"
         return dict(self._all(f"SELECT {name}, max(stop) FROM pieces GROUP BY 1"))
 
@@ -129,7 +129,7 @@ class Store:
         self.aliases = {name: x for name, x in self.aliases.items() if name not in confirmed}
 
     def _label(self, matchup: Matchup, side: Contender) -> str:
-        """That of the saved function which computes the same, or else a new one."""
+        """A side's function's label: that of a saved one that computes the same, or a new one."""
         role, program = matchup.role(side), str(side.program)
         if (role, program) not in self._labels:
             rows = self._all("SELECT label, fingerprint FROM functions WHERE role = :r", r=role)

@@ -46,10 +46,8 @@ def draw_graph(family: Word, given: Graph, random_links: Count, key: rng.Key) ->
 
     moved = when(family == SMALL_WORLD, _some_links(given, key))
     grown = _attach_by_degree(when(family == SCALE_FREE, given), key)
-    kept, connected = (
-        select(family == SCALE_FREE, grown, lower_rows(given & ~moved)),
-        family == CONNECTED,
-    )
+    kept = select(family == SCALE_FREE, grown, lower_rows(given & ~moved))
+    connected = family == CONNECTED
     if vertices > near_trees.RARE_ABOVE:
         rare = connected & (random_links < vertices - 1 + near_trees.EXCESS_LIMIT)
         kept = _merged(kept, near_trees.draw(rare, random_links, rng.derive(key, 2), vertices))

@@ -36,7 +36,7 @@ class Killers(NamedTuple):
     """
 
     leading: Word = ZERO
-    current: Word = ZERO  # What would lead, should each ply's current move be a refutation.
+    current: Word = ZERO  # The index that will lead if the ply's current move causes a cutoff.
 
     def turn(self, level: Count, choice: Count, on_offer: Count) -> tuple["Killers", Count]:
         """Takes note of a ply's choice of first hop, and gives its index."""

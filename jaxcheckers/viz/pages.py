@@ -42,15 +42,11 @@ def page(title: str, body: Markup, assets: Sequence[str] = ()) -> str:
         assets: The names of the `.css` and `.js` files that the body needs.
     """
     folder = resources.files("jaxcheckers.viz") / "templates"
-    style, script = (
-        Markup(
-            "".join(
-                (folder / name).read_text("utf-8")
-                for name in ("page.css", *assets)
-                if name.endswith(kind)
-            )
-        )
-        for kind in (".css", ".js")
-    )
+
+    def joined(ending: str) -> Markup:
+        names = (name for name in ("page.css", *assets) if name.endswith(ending))
+        return Markup("".join((folder / name).read_text("utf-8") for name in names))
+
+    style, script = joined(".css"), joined(".js")
     digest = Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode())
     return str(render("page.html", title=title, body=body, style=style, script=script, hash=digest))

@@ -25,12 +25,13 @@ class Entrant(NamedTuple):
 
     name: str
     identity: str  # A fingerprint of the network or the player alone.
-    solos: list[Matchup]  # Against itself: one for a network, and one on each network for a player.
+    # Its matchups against itself: one if it is a network, and one on each network if a player.
+    mirrors: list[Matchup]
 
     @property
-    def mark(self) -> tuple[Any, ...]:
+    def key(self) -> tuple[Any, ...]:
         """Equal for two entrants only if they play the same games."""
-        return tuple(solo.key for solo in self.solos)
+        return tuple(mirror.key for mirror in self.mirrors)
 
     @property
     def rank(self) -> tuple[str, str]:
@@ -65,7 +66,7 @@ class RoundRobin:
             kind, entrants = "player", _players_as_entrants(players, sized, settings)
 
         by_name = sorted(entrants, key=lambda entrant: entrant.name, reverse=True)
-        distinct = {entrant.mark: entrant for entrant in by_name}.values()
+        distinct = {entrant.key: entrant for entrant in by_name}.values()
         order = sorted(distinct, key=lambda entrant: entrant.rank)
         if len(order) < 2:
             raise InputError(f"all the entrants are the same {kind}: add another")
@@ -73,9 +74,9 @@ class RoundRobin:
             (i, j): _pairing(order[i], order[j], kind)
             for i, j in itertools.combinations(range(len(order)), 2)
         }
-        number_of = {entrant.mark: number for number, entrant in enumerate(order)}
-        names, numbers = [e.name for e in entrants], [number_of[e.mark] for e in entrants]
-        return cls(kind, names, numbers, pairings, sized, order[0].solos[0].seed)
+        number_of = {entrant.key: number for number, entrant in enumerate(order)}
+        names, numbers = [e.name for e in entrants], [number_of[e.key] for e in entrants]
+        return cls(kind, names, numbers, pairings, sized, order[0].mirrors[0].seed)
 
     @property
     def matchups(self) -> list[Matchup]:
@@ -114,8 +115,8 @@ def _networks_as_entrants(networks: list[Network], settings: dict[str, Any]) -> 
     template = Matchup.of("complete", "complete", **settings)
     names = _told_apart(network.name for network in networks)
     named = (as_network(network, name=name) for network, name in zip(networks, names, strict=True))
-    solos = (template.between(network, network) for network in named)
-    return [Entrant(solo.a.network.name, solo.fingerprint(), [solo]) for solo in solos]
+    mirrors = (template.between(network, network) for network in named)
+    return [Entrant(mirror.a.network.name, mirror.fingerprint(), [mirror]) for mirror in mirrors]
 
 
 def _players_as_entrants(
@@ -132,24 +133,24 @@ def _players_as_entrants(
     plain = Matchup.of("complete", "complete", board=settings["board"], pieces=settings["pieces"])
     by_name = sorted(networks, key=lambda network: network.name, reverse=True)
     distinct = {plain.between(network, network).fingerprint(): network for network in by_name}
-    fields = [distinct[mark] for mark in sorted(distinct)]
+    networks = [distinct[fingerprint] for fingerprint in sorted(distinct)]
 
     entrants = []
     for name, (_, own) in zip(_told_apart(name for name, _ in listed), listed, strict=True):
         template = Matchup.of("complete", "complete", **settings | own)
-        solos = [template.between(field, field) for field in fields]
-        entrants.append(Entrant(name, template.fingerprint(), solos))
+        mirrors = [template.between(network, network) for network in networks]
+        entrants.append(Entrant(name, template.fingerprint(), mirrors))
     return entrants
 
 
 def _pairing(first: Entrant, second: Entrant, kind: str) -> list[Matchup]:
     """The matches between two entrants, each under a seed of its own."""
     # A user's function enters a seed by its name alone, which all the checkpoints of a model share.
-    owners = [e.name for e in (first, second) if kind == "player" and e.solos[0].a.program]
+    owners = [e.name for e in (first, second) if kind == "player" and e.mirrors[0].a.program]
     salt = int(hashlib.sha256(repr(owners).encode()).hexdigest()[:8], 16) if owners else 0
     return [
         dataclasses.replace(ours, b=theirs.b, seed=ours.seed ^ salt).with_own_seed()
-        for ours, theirs in zip(first.solos, second.solos, strict=True)
+        for ours, theirs in zip(first.mirrors, second.mirrors, strict=True)
     ]
 
 
