@@ -26,7 +26,7 @@ from jaxcheckers.networks.labelled import (
     from_nodes,
 )
 from jaxcheckers.networks.naming import as_network
-from jaxcheckers.support.errors import InputError, one_of, printable, shown
+from jaxcheckers.support.errors import InputError, located, one_of, shown
 from jaxcheckers.support.reading import decode, read_bytes
 from jaxcheckers.support.writing import PathLike, check_writable, write_text
 
@@ -278,10 +278,8 @@ def read_graph(path: PathLike, kind: str | None = None) -> Labelled:
     if kind is not None:
         one_of("format", kind, dict.fromkeys([*network_tables.READINGS, *_BY_ENDING]))
     data = read_bytes(path, MAX_BYTES)
-    try:
+    with located(path):
         return _read(data, Path(path).suffix.lower()[1:], kind)
-    except InputError as error:
-        raise InputError(printable(f"{path}: {error}")) from None
 
 
 def _read(data: bytes, ending: str, kind: str | None) -> Labelled:

@@ -9,7 +9,7 @@ from jaxcheckers.formats.fen import is_fen, read_fen
 from jaxcheckers.game.diagram import Diagram, as_diagram
 from jaxcheckers.game.variants import BASE_GAME, Variant
 from jaxcheckers.networks.placement import check_board
-from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.errors import InputError, located
 from jaxcheckers.support.parsing import short_int, without_repeats
 from jaxcheckers.support.reading import read_text
 from jaxcheckers.support.writing import PathLike
@@ -51,10 +51,8 @@ def read_positions(
 def _read_fens(path: PathLike, text: str, variant: Variant, board: int) -> list[Diagram]:
     diagrams = []
     for number, line in enumerate(text.split("\n"), 1):
-        try:
+        with located(f"{path}, line {number}"):
             diagrams += [read_fen(line, variant, board=board)] if line.strip() else []
-        except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
     return diagrams
 
 

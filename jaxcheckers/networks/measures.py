@@ -77,8 +77,7 @@ def measure(network: Any, *, seed: int = 0, pieces: int | None = None) -> Measur
 
     network = one_graph(network, seed, pieces)
     adjacency, size, names = network.adjacency, network.size, network.vertices
-    graph = networkx.empty_graph(size)
-    graph.add_edges_from(network.pairs)
+    graph = networkx.from_numpy_array(adjacency, edge_attr=None)
     cut_vertices = sorted(networkx.articulation_points(graph))
     bridges = sorted(map(sorted, networkx.bridges(graph)))
 

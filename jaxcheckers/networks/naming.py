@@ -15,7 +15,7 @@ from jaxcheckers.networks.graph import MAX_VERTICES, pairs
 from jaxcheckers.networks.labelled import Label, Labelled
 from jaxcheckers.networks.network import FAMILIES, Network
 from jaxcheckers.networks.placement import HOMES, PLACEMENTS, check_board, smallest_board
-from jaxcheckers.support.errors import InputError, one_of, shown, whole_number
+from jaxcheckers.support.errors import InputError, located, one_of, shown, whole_number
 
 Placement = str | Sequence[int] | Mapping[Label, int]
 
@@ -116,10 +116,8 @@ def _from_labelled(name: str, graph: Labelled) -> Network:
     network = Network(name, graph.adjacency, labels=graph.labels, ignored=graph.ignored)
     if graph.squares is None:
         return network
-    try:
+    with located(name):
         return dataclasses.replace(_placed(network, graph.squares, graph.board), name=name)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _placed(network: Network, placement: Placement, board: int | None = None) -> Network:

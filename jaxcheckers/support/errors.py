@@ -1,8 +1,9 @@
 """The one error that bad input raises, and the checks that many callers share."""
 
+import contextlib
 import numbers
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import cast
 
 import numpy as np
@@ -16,6 +17,15 @@ _UNPRINTABLE = re.compile(
 
 class InputError(ValueError):
     """Bad input. The message is one line that names the cause and the fix."""
+
+
+@contextlib.contextmanager
+def located(place: object) -> Iterator[None]:
+    """Puts a place, such as a file's path, before the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(printable(f"{place}: {error}")) from None
 
 
 def printable(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 
-from jaxcheckers.support.errors import InputError
+from jaxcheckers.support.errors import InputError, located
 from jaxcheckers.support.writing import PathLike
 
 MAX_FILE_BYTES = 1 << 29
@@ -39,7 +39,5 @@ def decode(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> str:
 def read_text(path: PathLike, encodings: tuple[str, ...] = ENCODINGS) -> str:
     """The text of a file."""
     data = read_bytes(path)
-    try:
+    with located(path):
         return decode(data, encodings)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

@@ -60,8 +60,7 @@ def plot_network(axes: Any, network: Any) -> None:
 
     network = as_network(network)
     size, links = network.size, network.pairs
-    graph = networkx.empty_graph(size)
-    graph.add_edges_from(links)
+    graph = networkx.from_numpy_array(network.adjacency, edge_attr=None)
     parts = sorted(networkx.connected_components(graph), key=len, reverse=True)
     placed, named = network.board is not None, size <= MAX_VERTICES
     if placed:

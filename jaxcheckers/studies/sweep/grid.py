@@ -17,7 +17,7 @@ from jaxcheckers.matches.manifest import with_kept_settings
 from jaxcheckers.networks.graph import MAX_VERTICES, pairs
 from jaxcheckers.networks.naming import as_network, from_text
 from jaxcheckers.networks.network import Network
-from jaxcheckers.support.errors import InputError, shown, whole_number
+from jaxcheckers.support.errors import InputError, located, shown, whole_number
 from jaxcheckers.support.parsing import parse_toml
 from jaxcheckers.support.reading import read_text
 from jaxcheckers.support.writing import PathLike
@@ -63,10 +63,8 @@ def as_grid(grid: PathLike | Mapping[str, Any] | Grid, out: PathLike | None = No
     if not isinstance(grid, str | os.PathLike):
         raise InputError(f"a sweep takes a TOML file or a dictionary, not {shown(grid)}")
     table = parse_toml(read_text(grid), grid)
-    try:
+    with located(grid):
         return _from_table(table, os.path.dirname(grid), kept)
-    except InputError as error:
-        raise InputError(f"{grid}: {error}") from None
 
 
 def _from_table(given: Mapping[str, Any], folder: str, kept: dict[str, Any]) -> Grid:
