@@ -210,13 +210,12 @@ class Matchup:
     def role(self, side: Contender) -> str:
         """What a side's function is called, and the game from which its examples are drawn."""
         name = kind_of(side.evaluation) if side.policy is None else function_name(side.policy)
-        variants = self.a.variant, self.b.variant
-        game = (
-            _RULES.format_map(vars(self.rules)),
-            *(_VARIANT.format_map(vars(v)) for v in variants),
+        variants = (
+            _VARIANT.format_map(vars(variant)) + _later(**_newer(variant))
+            for variant in (self.a.variant, self.b.variant)
         )
-        later = _later(board=self.board, pieces=self.geometry.vertices)
-        return f"{name} {' '.join(game)}{later}{''.join(_later(**_newer(v)) for v in variants)}"
+        size = _later(board=self.board, pieces=self.geometry.vertices)
+        return " ".join([name, _RULES.format_map(vars(self.rules)), *variants]) + size
 
     @property
     def _examples(self) -> Examples:
