@@ -18,8 +18,8 @@ from jaxcheckers.runtime.workers import Progress
 from jaxcheckers.support.errors import InputError, shown
 
 # Set-ups in a task, at each depth from 0: about a second of one core, up to depth 3. A task is
-# saved only when it ends, so deeper ones shrink, down to the fewest that keep the lanes busy.
-_MOST_PAIRS = (1 << 18, 1 << 17, 1 << 15, 1 << 13, 1 << 12, 1 << 11, 1 << 10, 1 << 9)
+# saved only when it ends, so deeper ones shrink, down to one game for each lane.
+_MOST_PAIRS = tuple(1 << bits for bits in (18, 17, 15, 13, 12, 11, 9, 8, 6))
 _FEWEST_PAIRS = 512
 _TASKS_PER_THREAD = 4
 _SECONDS_TO_CONNECT = 10

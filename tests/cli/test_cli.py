@@ -95,7 +95,7 @@ def test_analyse_takes_a_variant_for_sides_that_give_none(tmp_path, output):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("match random:67 hub:1", "from 0 to 66, not 67"),
+        ("match random:67 hub:1", "from 0 to 66 on 12 vertices"),
         ("match ring:5 hub:1", "'ring:5'"),
         ("match hub:1@side hub:1", "unknown placement 'side'"),
         ("match hub:1 hub:1 --depth -1", "depth must be a whole number from 0 to 12, not -1"),
@@ -159,7 +159,7 @@ def test_bad_positions(old, new, cause, tmp_path, refusal):
     ("network", "settings", "cause"),
     [
         (np.full((12, 12), np.nan), {}, "no number"),
-        (np.zeros((13, 13)), {}, "13"),
+        (np.zeros((31, 31)), {}, "31 vertices"),
         (np.zeros((5, 12, 12)), {"games": 5 + 1}, "makes 10 games"),
         ("complete", {"weights_b": {"men": np.nan}}, "weight of men"),
         ("complete", {"depht": 2}, "'depht'"),
