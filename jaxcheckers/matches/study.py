@@ -18,6 +18,9 @@ from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress
 from jaxcheckers.support.writing import PathLike
 
+# A round ends when its longest game does, and until then every lane costs as much as a busy one.
+_SHORT_ROUND_LANES = 48
+
 
 class Study(contextlib.ExitStack):
     """Plays rounds of matches, each of which may depend on the last. Use it in a `with` block.
@@ -32,6 +35,7 @@ class Study(contextlib.ExitStack):
         client: A Dask client, or its scheduler's address, to play there.
         outputs: As for `Folder`.
         records: Whether the folder keeps each game, as `records` needs it to.
+        short_rounds: Whether rounds may have only a few games for each lane.
         **machine: What `Hardware.choose` takes, if there is no client.
     """
 
@@ -44,11 +48,15 @@ class Study(contextlib.ExitStack):
         client: Any = None,
         outputs: Collection[str] = (),
         records: bool = False,
+        short_rounds: bool = False,
         **machine: Any,
     ) -> None:
         super().__init__()
         self.progress, self._client = progress, client
         self.hardware = Hardware.choose(**machine) if client is None else None
+        is_cpu = self.hardware and self.hardware.platform == "cpu"
+        if short_rounds and is_cpu and machine.get("lanes") is None:
+            self.hardware = Hardware.choose(**machine | {"lanes": _SHORT_ROUND_LANES})
         self.games = 0  # In the rounds so far.
         self.folder: Folder | None = None
         with contextlib.ExitStack() as on_failure:

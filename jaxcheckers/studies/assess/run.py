@@ -92,7 +92,8 @@ def assess(
             progress(min(arena.work_in(games) / work, 1.0))
 
     machine: dict[str, Any] = {"devices": devices, "workers": workers, "lanes": lanes}
-    with Study("assessment", folder, report, client=client, records=True, **machine) as study:
+    machine |= {"client": client, "short_rounds": True}
+    with Study("assessment", folder, report, records=True, **machine) as study:
         arena = Arena(study, settings)
         responder = Responder(arena, skill, np.random.default_rng([matchup.seed, 0]))
         answers, intact = _answers(graph, peers, add, responder, work, not matchup.b.variant.cuts)

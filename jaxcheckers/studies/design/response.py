@@ -38,6 +38,8 @@ class Responder:
     def __init__(self, arena: Arena, levels: Levels, rng: Generator) -> None:
         self.arena, self.levels, self._rng = arena, levels, rng
         self.candidates = self.generations = 0
+        # Every player drains its lanes in every round, so several players get fewer rounds.
+        self._cull = 2 if len(levels.players) == 1 else 4
 
     def best(
         self,
@@ -61,7 +63,9 @@ class Responder:
         places, share = (1, 0.0) if scouts == self.levels else (_SHORTLIST, _SHORTLIST_SHARE)
         pairs = int((1 - share) * work / scouts.work_per_pair / len(against.networks))
         judge = self._judge(space, scouts, against, cautious)
-        outcome = search(space, judge, max(pairs, FEWEST_PAIRS), self._rng, places, known)
+        outcome = search(
+            space, judge, max(pairs, FEWEST_PAIRS), self._rng, places, known, self._cull
+        )
         self.candidates += outcome.candidates
         self.generations += outcome.generations
         return self.choose(space, outcome.leaders, against, share * work, cautious=cautious)
@@ -75,10 +79,10 @@ class Responder:
         *,
         cautious: bool = False,
     ) -> Any:
-        """The best of a few candidates, at the full levels. Those suit few rounds and long ones."""
+        """The best of a few candidates, at the full levels."""
         pairs = int(work / self.levels.work_per_pair / len(against.networks))
         judge = self._judge(space, self.levels, against, cautious)
-        return race(field, 1, judge, pairs, cull=_SHORTLIST)[0]
+        return race(field, 1, judge, pairs, self._cull)[0]
 
     def _judge(
         self, space: SearchSpace[Any], levels: Levels, against: Mixture, cautious: bool

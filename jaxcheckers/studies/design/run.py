@@ -97,7 +97,9 @@ def design(
     given.pop("seed", None)
 
     machine: dict[str, Any] = {"devices": devices, "workers": workers, "lanes": lanes}
-    with Study("design", folder, progress, client=client, **machine) as study:
+    with Study(
+        "design", folder, progress, client=client, short_rounds=not is_single, **machine
+    ) as study:
         arena = Arena(study, settings)
         responder = Responder(arena, own, np.random.default_rng([settings["seed"], 0]))
         found: dict[str, Any] = {}

@@ -54,14 +54,18 @@ def search(
     rng: Generator,
     places: int = 1,
     known: Sequence[C] = (),
+    cull: int = 2,
 ) -> Outcome:
-    """The best few candidates that so many pairs of games can find, starting with any known."""
+    """The best few candidates that so many pairs of games can find.
+
+    Any `known` ones are among the first parents, and `cull` is as for `race`.
+    """
     if everything := space.everything(FOUNDERS):
-        return Outcome(race(everything, places, judge, pairs), len(everything), 1)
+        return Outcome(race(everything, places, judge, pairs, cull), len(everything), 1)
 
     founders = space.founders(FOUNDERS, rng)
     founding, final = max(int(_FOUNDERS_SHARE * pairs), 4 * FOUNDERS), int(_FINAL_SHARE * pairs)
-    parents = list(dict.fromkeys([*known, *race(founders, 2 * PARENTS, judge, founding)]))
+    parents = list(dict.fromkeys([*known, *race(founders, 2 * PARENTS, judge, founding, cull)]))
     seen, leaders = set(founders), parents[:2]
 
     # Differences shrink as the search goes on, so generations grow to twice their first length.
@@ -70,12 +74,12 @@ def search(
     for length in lengths / lengths.sum():
         population = parents + space.children(parents, POPULATION - len(parents), rng)
         seen.update(population)
-        parents = race(population, PARENTS, judge, int(length * remaining))
+        parents = race(population, PARENTS, judge, int(length * remaining), cull)
         leaders = parents[:2] + leaders
 
     # Earlier leaders get a second chance, since bad luck may have put a good one out.
     finalists = list(dict.fromkeys(parents + leaders))[:FINALISTS]
-    return Outcome(race(finalists, places, judge, final), len(seen), 1 + len(lengths))
+    return Outcome(race(finalists, places, judge, final, cull), len(seen), 1 + len(lengths))
 
 
 def race(field: Sequence[C], places: int, judge: Judge, pairs: int, cull: int = 2) -> list[C]:
