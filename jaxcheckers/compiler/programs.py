@@ -11,6 +11,7 @@ import hashlib
 import json
 import re
 import tempfile
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,6 +27,7 @@ T = TypeVar("T")
 _NAMED_FUNCTION = re.compile(r"<function ([\w.]+) at 0x[0-9a-fA-F]+>")
 
 _store: Path | None = None
+_registering = threading.Lock()
 
 
 def keep_traces_in(folder: Path) -> None:
@@ -100,7 +102,8 @@ def _exported(path: Path, function: Callable[..., Any], types: Any) -> export.Ex
     """The trace in a file, which is written anew if it is missing or its checksum is wrong."""
     for kind in tuple.__subclasses__():  # JAX saves only the named tuples that it was told of.
         if kind.__module__.startswith("jaxcheckers."):
-            _register(kind)
+            with _registering:  # Threads may trace at once, and JAX refuses a second telling.
+                _register(kind)
     with contextlib.suppress(OSError):
         data = bytearray(path.read_bytes())
         if data[:32] == hashlib.sha256(data[32:]).digest():
