@@ -1,8 +1,10 @@
 """Many matches as one job: on this machine or a cluster, and resumed from a folder if given one."""
 
 import contextlib
+import dataclasses
 import os
 from collections.abc import Callable, Collection, Sequence
+from concurrent import futures
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.folder import Folder
 from jaxcheckers.matches.manifest import MANIFEST
 from jaxcheckers.matches.results import Games, MatchResult, Tally
-from jaxcheckers.matches.schedule import Segment, count_pairs
+from jaxcheckers.matches.schedule import Segment, count_pairs, play_segments
 from jaxcheckers.matches.store import Saved
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress
@@ -59,6 +61,8 @@ class Study(contextlib.ExitStack):
             self.hardware = Hardware.choose(**machine | {"lanes": _SHORT_ROUND_LANES})
         self.games = 0  # In the rounds so far.
         self.folder: Folder | None = None
+        self._spare = futures.ThreadPoolExecutor(1, "jaxcheckers")
+        self.callback(self._spare.shutdown, wait=False, cancel_futures=True)
         with contextlib.ExitStack() as on_failure:
             on_failure.push(self)
             if path is not None:
@@ -98,6 +102,22 @@ class Study(contextlib.ExitStack):
             parts = {matchup.key: dict(self.folder.store.games(matchup)) for matchup in matchups}
         runs = (parts[matchup.key] for matchup in matchups)
         return [Games.joined(run[first] for first in sorted(run)) for run in runs]
+
+    def meanwhile(self, job: Callable[[], object]) -> None:
+        """Runs a job on a spare thread, if there are several cores, for the programs it compiles.
+
+        Compiling keeps one core busy, so it is best done while games fill the others. Jobs take
+        turns, and those that have not begun when the study ends are dropped.
+        """
+        if self.hardware and self.hardware.workers > 1:
+            self._spare.submit(job)
+
+    def rehearse(self, matchups: Sequence[Matchup]) -> None:
+        """Compiles, `meanwhile`, what a later round like this one will need. Nothing is kept."""
+        if self.hardware:
+            segments = [Segment(n, range(1)) for n in range(len(matchups))]
+            alone = dataclasses.replace(self.hardware, workers=1)
+            self.meanwhile(lambda: list(play_segments(matchups, segments, alone, None)))
 
     def _collect(
         self,

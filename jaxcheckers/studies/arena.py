@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,6 +102,11 @@ class Arena:
             return Sample(levels, [own.pair_scores for own in games], games, seeds)
 
         return list(map(sample, self._round(play, levels, bouts, _FEWEST_REPORTED_PAIRS)))
+
+    def rehearse(self, players: Iterable[Player | None], bouts: Sequence[Bout]) -> None:
+        """Starts to compile what a round will need: a lone bout and several are not alike."""
+        for player in players:
+            self.study.rehearse([self._matchup(bout, player, pairs=1) for bout in bouts])
 
     def _round(
         self,

@@ -12,6 +12,7 @@ from jaxcheckers.game.variants import BASE_GAME
 from jaxcheckers.matches.compare import with_common_size
 from jaxcheckers.matches.config import RULE_DEFAULTS, Matchup
 from jaxcheckers.matches.study import Study
+from jaxcheckers.matches.transcripts import match_games
 from jaxcheckers.networks.naming import as_network
 from jaxcheckers.networks.network import Network
 from jaxcheckers.studies.arena import Arena, Bout, Sample
@@ -96,9 +97,17 @@ def assess(
     with Study("assessment", folder, report, records=True, **machine) as study:
         arena = Arena(study, settings)
         responder = Responder(arena, skill, np.random.default_rng([matchup.seed, 0]))
-        answers, intact = _answers(graph, peers, add, responder, work, not matchup.b.variant.cuts)
-    strongest = arena.settings_of(skill.players[-1]) | {"seed": intact.seeds[-1]}
-    replay, game = typical_fall(graph, peers, intact.games[-1], strongest)
+        may_hide, strongest = not matchup.b.variant.cuts, arena.settings_of(skill.players[-1])
+        later = [player for player in skill.players if player not in skill.scouts.players]
+        arena.rehearse(later, [Bout(graph, peers, 1)] * 2)
+        if may_hide:
+            arena.rehearse(
+                skill.players, [Bout(graph, peers, 1, secret=not matchup.a.variant.secret)]
+            )
+        study.meanwhile(lambda: match_games(graph, peers, 0, **strongest))
+        answers, intact = _answers(graph, peers, add, responder, work, may_hide)
+    replayed = strongest | {"seed": intact.seeds[-1]}
+    replay, game = typical_fall(graph, peers, intact.games[-1], replayed)
     scores = intact.score
     return Assessment(
         name=graph.name,

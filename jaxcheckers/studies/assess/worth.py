@@ -11,6 +11,7 @@ from jaxcheckers.networks.network import Network
 from jaxcheckers.studies.arena import Arena, Bout
 from jaxcheckers.studies.assess.findings import finding
 from jaxcheckers.studies.levels import LevelEstimates, Levels
+from jaxcheckers.studies.peers import peers_of
 
 _PILOT_POINTS = 12
 _AROUND_THE_GUESS = (0.65, 0.85, 1, 1.2, 1.6)
@@ -23,7 +24,9 @@ def links_to_try(network: Network, arena: Arena, levels: Levels, work: float) ->
     scouts = levels.scouts
     pairs = work / scouts.work_per_pair / len(counts)
     bouts = [Bout(network, as_network(f"random:{count}"), pairs) for count in counts]
-    guess = _crossing(counts, arena.means(scouts, bouts) @ scouts.weights)
+    # With a bout against the peers, this round needs no program that the searches did not compile.
+    means = arena.means(scouts, [*bouts, Bout(network, peers_of(network), 1)])[:-1]
+    guess = _crossing(counts, means @ scouts.weights)
     if guess is None:
         guess = most
     return sorted({min(max(round(guess * x), 0), most) for x in _AROUND_THE_GUESS})
