@@ -35,3 +35,19 @@ def lay_out(
         lengths = np.linalg.norm(apart, axis=2, keepdims=True).clip(1e-6)
         places = (places + (apart / lengths * (gap - lengths).clip(0)).sum(1) / 3).clip(0, room)
     return (places + _MARGIN).round(1), (room + 2 * _MARGIN).round().astype(int).tolist()
+
+
+def link_path(places: np.ndarray, size: Sequence[int], i: int, j: int, clearance: float) -> str:
+    """A link as an SVG path: the flattest arc that keeps clear of other vertices, or clearest."""
+    start, end, others = places[i], places[j], np.delete(places, [i, j], 0)
+    along, across = np.linspace(0, 1, 33)[:, None], (end - start)[::-1] * [-1, 1]
+
+    def room(control: np.ndarray) -> float:
+        curve = (1 - along) ** 2 * start + 2 * along * (1 - along) * control + along**2 * end
+        if curve.min() < 0 or (curve > size).any():
+            return -1
+        return np.linalg.norm(curve[:, None] - others, axis=2).min(initial=clearance)
+
+    bends = sorted(np.arange(-12, 13) / 20, key=abs)
+    control = max(((start + end) / 2 + bend * across for bend in bends), key=room)
+    return "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*start, *control, *end)

@@ -8,7 +8,7 @@ import jaxcheckers
 from jaxcheckers.game.board import board_of
 from jaxcheckers.game.transcript import Transcript
 from jaxcheckers.viz import pages, replay, summary
-from jaxcheckers.viz.network_map import lay_out
+from jaxcheckers.viz.network_map import lay_out, link_path
 from jaxcheckers.viz.story import story_of
 from jaxcheckers.viz.summary import Data
 from jaxcheckers.viz.words import listed, short_labels
@@ -71,10 +71,16 @@ def _map(data: Data) -> dict[str, Any]:
     links = sorted(tuple(map(names.index, row["ends"])) for row in data["links"])
     has_captions = len(names) <= _MOST_CAPTIONS
     places, size = lay_out(len(names), [(i, j) for i, j in links], 74 if has_captions else 52)
+
+    def paths(rows: Iterable[Sequence[Any]], clearance: float) -> list[str]:
+        return [link_path(places, size, names.index(a), names.index(b), clearance) for a, b in rows]
+
     return {
-        "places": dict(zip(names, places.tolist(), strict=True)),
         "size": size,
         "captions": has_captions,
+        "places": dict(zip(names, places.tolist(), strict=True)),
+        "links": paths((row["ends"] for row in data["links"]), 25),
+        "additions": paths(data["additions"]["links"], 45 if has_captions else 30),
     }
 
 
