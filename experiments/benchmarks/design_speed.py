@@ -2,7 +2,7 @@
 
 import jaxcheckers as jc
 
-JOB = {"links": 13, "against": "hub:13@back", "depth": 2}
+JOB = {"links": 13, "against": "hub:13@back", "depth": 2, "level_games": 0}
 
 
 def main():

@@ -1,20 +1,22 @@
-"""Checks two things about `design`.
+"""Checks three things about the search that `design` and `assess` share.
 
-    python experiments/studies/design_checks.py [bias | one-link]
+    python experiments/studies/design_checks.py [bias | one-link | gains]
 
 bias      Over several seeds, its reported score beside that of a separate match.
 one-link  Its choice among the 66 placed networks with one link, beside a match for each.
+gains     Over several seeds, the gains that `assess` reports beside those of separate matches.
 """
 
 import argparse
 import itertools
 import math
+import statistics
 
 import networkx
 
 import jaxcheckers as jc
 
-JOB = {"links": 13, "against": "hub:13@back", "depth": 2}
+JOB = {"links": 13, "against": "hub:13@back", "depth": 2, "level_games": 0}
 
 
 def bias(seeds=12):
@@ -32,7 +34,7 @@ def bias(seeds=12):
 def one_link():
     """Prints the best few of the 66, and the place of the one that was found."""
     opponent, squares = "random:1", range(1, 13)
-    found = jc.design(1, opponent, depth=2, search_games=400_000)
+    found = jc.design(1, opponent, depth=2, search_games=400_000, level_games=0)
 
     def placed(link):
         graph = networkx.empty_graph(squares)
@@ -49,10 +51,25 @@ def one_link():
     print(f"design found {link}, in place {place} of 66, and reported {found.score:.4f}")
 
 
+def gains(seeds=10):
+    """The searches are as short as they can be, and the players quick, to give luck most room."""
+    graph, gaps = networkx.Graph(jc.as_network("example:abilene").edges), []
+    for seed in range(seeds):
+        found = jc.assess(graph, levels=[[("paper", 1)]], effort=0.03, seed=seed)
+        linked = networkx.compose(graph, networkx.Graph(found.additions["links"]))
+        placed = jc.as_network(graph, found.placement["squares"])
+        for better, advice in (linked, found.additions), (placed, found.placement):
+            check = jc.compare(better, graph, found.peers, depth=1, games=20_000, seed=100 + seed)
+            gaps.append(advice["gain"] - check.difference)
+            print(f"seed {seed}: reported {advice['gain']:.4f}, separate {check.difference:.4f}")
+    error = statistics.stdev(gaps) / math.sqrt(len(gaps))
+    print(f"mean difference {statistics.mean(gaps):+.4f} +/- {error:.4f}")
+
+
 if __name__ == "__main__":
-    checks = {"bias": bias, "one-link": one_link}
+    checks = {"bias": bias, "one-link": one_link, "gains": gains}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("check", nargs="?", choices=checks, help="both by default")
+    parser.add_argument("check", nargs="?", choices=checks, help="all by default")
     chosen = parser.parse_args().check
     for name in [chosen] if chosen else checks:
         checks[name]()
