@@ -14,7 +14,6 @@ import dataclasses
 import json
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 import jax
 import numpy as np
@@ -22,67 +21,39 @@ import numpy as np
 import jaxcheckers as jc
 from jaxcheckers.evaluation.weights import by_learner, document
 
-
-class Course(NamedTuple):
-    """How one board's weights are learned."""
-
-    begins_from: int | None  # The board whose weights they start as.
-    games: int  # In a batch.
-    step_sizes: list[float]  # One for each round.
-
-
-COURSES = {
-    8: Course(
-        None,
-        800,
-        [n / 10_000 for n in (100, 100, 60, 60, 40, 40, 40, 30, 30, 20, 20, 15, 10, 5, 3)],
-    ),
-    6: Course(8, 800, [0.004, 0.002]),
-    10: Course(8, 240, [0.002, 0.001]),
-    12: Course(10, 120, [0.001]),
-}
+STEP_SIZES = [n / 10_000 for n in (100, 100, 60, 60, 40, 40, 40, 30, 30, 20, 20, 15, 10, 5, 3)]
 # The short quiet limit makes a draw of a slow win, so that making progress is worth learning.
 SETTINGS = {"method": "batch", "self_play": True, "depth": 2, "quiet_limit": 50, "lanes": 80}
-SETTINGS |= {"epsilon": 0.01, "lam": 0.8, "epochs": 3}
+SETTINGS |= {"epsilon": 0.01, "lam": 0.8, "epochs": 3, "games": 800, "batch_games": 800}
 # The weights of `expert.CLOSING` are not learned: a player that cannot finish never sees what
 # finishing takes. These scored best in a random search over games of three pieces against two.
 CLOSING = [0.06, 0.33, 4, -0.38, -0.8, -0.22, -1, -0.8]
+NETWORKS = [
+    ("random:20", "random:20"),
+    ("hub:11", "hub:11"),
+    ("complete", "complete"),
+    ("random:14", "random:30"),
+    ("hub:20", "random:20"),
+    ("hub:11@back", "random:16@back"),
+    ("random:30", "complete"),
+    ("random:20@front", "hub:11"),
+]
+PAIRINGS = [
+    {"network": "complete", "against": "random:20", "pieces_a": 10},
+    *({"network": a, "against": b} for a, b in NETWORKS),
+]
 
 
-def pairings(pieces: int) -> list[dict]:
-    """The networks of a round, with links in proportion to the pieces."""
-
-    def random(links_per_piece: float) -> str:
-        return f"random:{round(links_per_piece * pieces)}"
-
-    one_hub, two_hubs = f"hub:{pieces - 1}", f"hub:{2 * pieces - 4}"
-    networks = [
-        (random(1.7), random(1.7)),
-        (one_hub, one_hub),
-        ("complete", "complete"),
-        (random(1.2), random(2.5)),
-        (two_hubs, random(1.7)),
-        (f"{one_hub}@back", f"{random(1.3)}@back"),
-        (random(2.5), "complete"),
-        (f"{random(1.7)}@front", one_hub),
-    ]
-    outnumbered = {"network": "complete", "against": random(1.7), "pieces_a": pieces * 5 // 6}
-    return [outnumbered, *({"network": a, "against": b} for a, b in networks)]
-
-
-def one_round(start: jc.Evaluation, board: int, number: int, workers: int | None) -> jc.Evaluation:
+def one_round(start: jc.Evaluation, number: int, workers: int | None) -> jc.Evaluation:
     """The mean of the weights after each batch, so that the last networks do not count most."""
-    course, steps = COURSES[board], [start]
-    for n, pairing in enumerate(pairings(board // 2 * (board // 2 - 1))):
+    steps = [start]
+    for n, pairing in enumerate(PAIRINGS):
         result = jc.learn(
             **pairing,
             **SETTINGS,
             weights_a=steps[-1],
-            board=board,
-            frozen=[f"board_{board}.closing"],
-            games=course.games,
-            batch_games=course.games,
-            step_size=course.step_sizes[number],
+            frozen=["board_8.closing"],
+            step_size=STEP_SIZES[number],
             seed=100 * number + n,
             workers=workers,
         )
@@ -98,7 +69,7 @@ def save(evaluation: jc.Evaluation, path: Path) -> None:
 
 
 def main() -> None:
-    """Trains each board in turn."""
+    """Trains on the board of 8, and gives its weights to every board."""
     parser = argparse.ArgumentParser(description="Trains expert.")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--workers", type=int)
@@ -106,20 +77,14 @@ def main() -> None:
     options.folder.mkdir(exist_ok=True)
 
     expert = jc.untrained_expert(seed=1)
-    for board, course in COURSES.items():
-        if course.begins_from:
-            copied = {f"board_{board}": expert.params[f"board_{course.begins_from}"]}
-            expert = dataclasses.replace(expert, params=expert.params | copied)
-        for number in range(len(course.step_sizes)):
-            path = options.folder / f"board-{board}-round-{number}.json"
-            if not path.exists():
-                save(one_round(expert, board, number, options.workers), path)
-                print(
-                    f"{path.name} after {time.process_time():.0f} s of processor time", flush=True
-                )
-            expert = jc.read_weights(path)
-    closing = {"closing": np.float32([CLOSING])}
-    params = {board: weights | closing for board, weights in expert.params.items()}
+    for number in range(len(STEP_SIZES)):
+        path = options.folder / f"board-8-round-{number}.json"
+        if not path.exists():
+            save(one_round(expert, number, options.workers), path)
+            print(f"round {number} after {time.process_time():.0f} s of processor time", flush=True)
+        expert = jc.read_weights(path)
+    weights = expert.params["board_8"] | {"closing": np.float32([CLOSING])}
+    params = dict.fromkeys(expert.params, weights)
     save(dataclasses.replace(expert, params=params), options.folder / "expert.json")
 
 
