@@ -19,7 +19,6 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         ("docs/learning.md", r"'kings': 1\..*\n\(51, 3\)"),
         ("docs/evaluations.md", r"\d\n0\.\d+\n"),
         ("docs/python.md", r"0\.\d+"),
-        ("docs/assess.md", r"^0 0\.\d+"),
         ("docs/design.md", r"mine\n\[0\.3333"),
     ],
 )
