@@ -19,7 +19,6 @@ import jax
 import numpy as np
 
 import jaxcheckers as jc
-from jaxcheckers.evaluation.weights import by_learner, document
 
 STEP_SIZES = [n / 10_000 for n in (100, 100, 60, 60, 40, 40, 40, 30, 30, 20, 20, 15, 10, 5, 3)]
 # The short quiet limit makes a draw of a slow win, so that making progress is worth learning.
@@ -64,8 +63,9 @@ def one_round(start: jc.Evaluation, number: int, workers: int | None) -> jc.Eval
 
 def save(evaluation: jc.Evaluation, path: Path) -> None:
     """Writes a weights file."""
-    columns = {name: array[None] for name, array in evaluation.named_params().items()}
-    path.write_text(json.dumps(document(evaluation, by_learner(columns, 1))) + "\n")
+    named = evaluation.named_params().items()
+    weights = {name: array.astype(str).astype(float).tolist() for name, array in named}
+    path.write_text(json.dumps({"version": 1, "evaluation": "expert", "weights": [weights]}) + "\n")
 
 
 def main() -> None:
