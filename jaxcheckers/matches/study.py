@@ -58,7 +58,8 @@ class Study(contextlib.ExitStack):
         self.hardware = Hardware.choose(**machine) if client is None else None
         is_cpu = self.hardware and self.hardware.platform == "cpu"
         if short_rounds and is_cpu and machine.get("lanes") is None:
-            self.hardware = Hardware.choose(**machine | {"lanes": _SHORT_ROUND_LANES})
+            machine["lanes"] = _SHORT_ROUND_LANES
+            self.hardware = Hardware.choose(**machine)
         self.games = 0  # In the rounds so far.
         self.folder: Folder | None = None
         self._spare = futures.ThreadPoolExecutor(1, "jaxcheckers")
