@@ -1,115 +1,73 @@
-"""Studies of the games that the paper only sketches: veto, link range, spare links and cuts.
+"""Studies of the games that the paper only sketches: veto, link range, spare links and cuts."""
 
-    python experiments/studies/variants.py [--games 10000] [--out FOLDER]
-
-Run again on the same folder, it resumes, and draws the plots anew.
-"""
-
-import argparse
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import jaxcheckers as jc
-from jaxcheckers import figures
+from by_player import Lines, Player, draw, figure, print_table, run
 
-LINKS = (0, 3, 6, 9, 11, 13, 16, 20, 25, 30, 40, 50, 66)
-RANGES = range(8)
-BUDGET = 16
-SPARE = (0, 1, 2, 4, 6, 8, 10, 12, 16)
-
-Play = Callable[..., list[jc.MatchResult]]
-figure = functools.partial(figures.figure, overwrite=True)
+LINKS = [3, 6, 9, 11, 13, 16, 20, 30]
+RANGES = [1, 2, 3, 5]
+BUDGET, SPARE = 16, [0, 4, 16]
 
 
-def draw(axes: Any, x: Sequence[int], lines: dict[str, list[jc.MatchResult]], **texts: str) -> None:
-    """Draws a line of scores for each label, and prints them."""
-    print(f"{texts['title']}, at {list(x)}")
-    for number, (label, results) in enumerate(lines.items()):
-        scores, intervals = [r.score for r in results], [r.interval for r in results]
-        figures.curve(axes, x, scores, intervals, number, label=label)
-        print(f"  {label}:", *(f"{score:.3f}" for score in scores))
-    figures.mark_even(axes)
-    axes.set(**texts)
-    axes.legend()
-
-
-def at_equal_links(play: Play, name: str, a: str, b: str, **settings: Any) -> list[jc.MatchResult]:
+def at_equal_links(player: Player, name: str, a: str, b: str, **settings: Any) -> list:
     """The scores of one family against another, for each link count."""
-    return [play(f"{name}-{n}", a=f"{a}:{n}", b=f"{b}:{n}", **settings)[0] for n in LINKS]
+    return player.play(name, a=a + ":{links}", b=b + ":{links}", links=LINKS, **settings)
 
 
-def the_paper_under_veto(play: Play, path: Path) -> None:
-    """Figs. 2 and 3, with both sides under veto."""
-    networks = [f"random:{n}" for n in LINKS]
-    more_links = {
-        f"against random:{n}": play(f"veto-fig2-{n}", a=networks, b=f"random:{n}", control="veto")
-        for n in (12, 36, 60)
+def under_veto(player: Player) -> Lines:
+    """Figs. 2 and 3 of the paper, with both sides under veto."""
+    grid = {"a": "random:{links}", "b": "random:12", "links": LINKS, "control": "veto"}
+    return {
+        "random against random:12": player.play("veto-links", **grid),
+        "hub against random": at_equal_links(player, "veto-hubs", "hub", "random", control="veto"),
     }
-    against_hubs = {
-        f"depth {d}": at_equal_links(
-            play, f"veto-fig3-{d}", "random", "hub", control="veto", depth=d
-        )
-        for d in range(4)
-    }
-    with figure(path, 1, 2) as (left, right):
-        score = "score of the random network"
-        draw(left, LINKS, more_links, title="More links, under veto", xlabel="links", ylabel=score)
-        title = "Random against hub, under veto"
-        draw(right, LINKS, against_hubs, title=title, xlabel="links a side", ylabel=score)
 
 
-def veto_against_direction(play: Play, axes: Any) -> None:
+def veto_against_direction(player: Player) -> Lines:
     """The two kinds of control, on the same family and number of links."""
-    lines = {
-        family: at_equal_links(play, f"control-{family}", family, family, control_a="veto")
+    return {
+        family: at_equal_links(player, f"control-{family}", family, family, control_a="veto")
         for family in ("random", "hub")
     }
-    title, score = "Veto against direction", "score of the side under veto"
-    draw(axes, LINKS, lines, title=title, xlabel="links a side", ylabel=score)
 
 
-def link_range(play: Play, axes: Any) -> None:
+def link_range(player: Player) -> Lines:
     """A side with a limited range, against the same network without one."""
-    lines = {
-        name: play(f"range-{n}", a=name, b=name, link_range_a=list(RANGES))
+    return {
+        name: player.play(f"range-{n}", a=name, b=name, link_range_a=RANGES)
         for n, name in enumerate(("random:20", "hub:20", "complete"))
     }
-    title, score = "Limited against unlimited range", "score of the limited side"
-    draw(axes, RANGES, lines, title=title, xlabel="link range, in king-steps", ylabel=score)
 
 
-def repair_against_redundancy(play: Play, axes: Any) -> None:
+def repair_against_redundancy(player: Player) -> Lines:
     """One budget, split between starting and spare links, against a side that lays it all first."""
 
-    def split(spare: int, cuts: int) -> jc.MatchResult:
+    def split(spare: int, cuts: int) -> list:
         sides = {"a": f"random:{BUDGET - spare}", "b": f"random:{BUDGET}"}
-        return play(f"repair-{spare}-{cuts}", **sides, spare_links_a=spare, cuts_b=cuts)[0]
+        return player.play(f"repair-{spare}-{cuts}", **sides, spare_links_a=spare, cuts_b=cuts)
 
-    lines = {f"{cuts} enemy cuts": [split(spare, cuts) for spare in SPARE] for cuts in (0, 4)}
-    title, links = "Repair against redundancy", f"spare links, of {BUDGET} in all"
-    draw(axes, SPARE, lines, title=title, xlabel=links, ylabel=f"score against random:{BUDGET}")
+    return {f"{cuts} enemy cuts": [split(spare, cuts)[0] for spare in SPARE] for cuts in (0, 4)}
 
 
-def main() -> None:
-    """Plays the studies, and draws them."""
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=10_000, help="for each point")
-    parser.add_argument("--out", type=Path, default=Path("results/variants"))
-    options = parser.parse_args()
+def study(players: list[Player], out: Path) -> None:
+    """A picture for each question, with a panel and a table for each player."""
 
-    def play(name: str, **grid: Any) -> list[jc.MatchResult]:
-        grid = {"depth": 2, "games": options.games} | grid
-        return jc.sweep(grid, options.out / "sweeps" / name, plots=False)
+    def show(question: Any, file: str, x: Sequence[int], xlabel: str, ylabel: str) -> None:
+        with figure(out / file, 1, len(players), sharey=True) as panels:
+            for axes, player in zip(panels, players, strict=True):
+                lines = question(player)
+                draw(axes, x, lines, title=str(player), xlabel=xlabel, xticks=x)
+                print_table(f"{player}, by {xlabel}", x, lines)
+            panels[0].set_ylabel(ylabel)
 
-    the_paper_under_veto(play, options.out / "veto.png")
-    with figure(options.out / "veto-direction.png") as (axes,):
-        veto_against_direction(play, axes)
-    with figure(options.out / "changing-links.png", 1, 2) as (left, right):
-        link_range(play, left)
-        repair_against_redundancy(play, right)
+    show(under_veto, "veto.png", LINKS, "links", "score, with both sides under veto")
+    show(veto_against_direction, "veto-direction.png", LINKS, "links", "score of the veto side")
+    show(link_range, "link-range.png", RANGES, "link range", "score of the limited side")
+    spare = f"spare links, of {BUDGET}"
+    show(repair_against_redundancy, "repair.png", SPARE, spare, f"score against random:{BUDGET}")
 
 
 if __name__ == "__main__":
-    main()
+    run("variants", __doc__, study, {"paper:2": 10_000, "expert:2": 1000})

@@ -65,3 +65,12 @@ def test_the_further_studies_run(study, tmp_path):
     command = [sys.executable, EXPERIMENTS / f"paper/{study}.py", "--quick", "--out", tmp_path]
     subprocess.run(command, check=True)
     assert {path.suffix for path in tmp_path.glob("*.*")} == {".md", ".png"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("study", ["hubs", "secrecy", "variants"])
+def test_the_studies_by_player_run(study, tmp_path):
+    options = ["--players", "paper:1", "--games", "20", "--out", tmp_path]
+    command = [sys.executable, EXPERIMENTS / f"studies/{study}.py", *options]
+    printed = subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
+    assert "| paper, depth 1" in printed
