@@ -17,7 +17,7 @@ LINKS = range(67)
 figure = functools.partial(figures.figure, overwrite=True)
 
 
-def collect(out: Path, games: int, learners: int, lessons: int) -> Data:
+def collect(out: Path, games: int, learners: int, games_each: int) -> Data:
     """Plays every game that the figures and the claims need."""
 
     def sweep(name: str) -> list[jc.MatchResult]:
@@ -28,7 +28,7 @@ def collect(out: Path, games: int, learners: int, lessons: int) -> Data:
 
     def learn(links: int, name: str, **settings: object) -> jc.LearnResult:
         checkpoint = out / f"{name}.checkpoint"
-        settings |= {"games": lessons, "learners": learners, "checkpoint": checkpoint}
+        settings |= {"games": games_each, "learners": learners, "checkpoint": checkpoint}
         return jc.learn(f"random:{links}", **settings)
 
     fig2 = zip(itertools.product(LINKS, (12, 36, 60)), sweep("fig2"), strict=True)
@@ -106,8 +106,8 @@ def plot_learning(out: Path, data: Data) -> None:
 
 def reproduce(out: Path, quick: bool) -> str:
     """Draws the figures, and gives the table of claims."""
-    games, learners, lessons = (200, 4, 200) if quick else (20_000, 32, 2500)
-    data = collect(out, games, learners, lessons)
+    games, learners, games_each = (200, 4, 200) if quick else (20_000, 32, 2500)
+    data = collect(out, games, learners, games_each)
     title = "Fig. 2: random networks, at depth 2"
     texts = {"xlabel": "links", "ylabel": "score", "title": title}
     plot_scores(out / "fig2.png", data.fig2, "against {} links", **texts)
@@ -119,7 +119,7 @@ def reproduce(out: Path, quick: bool) -> str:
 
     return (
         command_line.markdown(list(Claim._fields), claims.table(data))
-        + f"\n{games:,} games a point, and {learners} learners of {lessons:,} games each."
+        + f"\n{games:,} games a point, and {learners} learners of {games_each:,} games each."
         + f" Fig. 4 is within {gap:.4f} of its exact values.\n"
     )
 
