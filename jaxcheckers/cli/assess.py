@@ -6,20 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.cli.options import (
-    Json,
-    Lanes,
-    Scheduler,
-    Seed,
-    Workers,
-    progress_bar,
-    with_settings,
-)
+from jaxcheckers.cli.options import MACHINE, Json, progress_bar, with_settings
 from jaxcheckers.studies.assess.result import check_report
 from jaxcheckers.studies.assess.run import RULES, VARIANTS, assess
 
 
-@with_settings(*VARIANTS, *RULES, per_side=True)
+@with_settings("seed", *VARIANTS, *RULES, *MACHINE, per_side=True)
 def command(
     network: Annotated[
         str, typer.Argument(help="A file of up to 30 vertices, or example:abilene.")
@@ -37,19 +29,14 @@ def command(
     pieces: Annotated[
         int | None, typer.Option(help="Fill the network up to so many, or draw a family on them.")
     ] = None,
-    seed: Seed = 0,
     as_json: Json = False,
-    scheduler: Scheduler = None,
-    workers: Workers = None,
-    lanes: Lanes = None,
     **settings: Any,
 ) -> None:
     """Find what a network is worth, its weak points, and how to improve it. It is side A."""
     if out is not None:
         check_report(out, overwrite=overwrite)
         folder = folder or f"{out}.progress"
-    settings |= {"add": add, "pieces": pieces, "effort": effort, "seed": seed, "folder": folder}
-    settings |= {"client": scheduler, "workers": workers, "lanes": lanes}
+    settings |= {"add": add, "pieces": pieces, "effort": effort, "folder": folder}
     with progress_bar(100, "per cent") as show:
         progress = (lambda done: show(int(100 * done))) if show else None
         result = assess(network, progress=progress, **settings)

@@ -6,23 +6,14 @@ from typing import Annotated, Any
 
 import typer
 
-from jaxcheckers.cli.options import (
-    MATCH_SETTINGS,
-    Json,
-    Lanes,
-    Scheduler,
-    Seed,
-    Workers,
-    progress_bar,
-    with_settings,
-)
+from jaxcheckers.cli.options import MACHINE, MATCH_SETTINGS, Json, progress_bar, with_settings
 from jaxcheckers.cli.text import columns, name_of, with_interval
 from jaxcheckers.studies.design.result import DesignResult, check_files
 from jaxcheckers.studies.design.run import LEVEL_GAMES, design
 from jaxcheckers.viz.words import listed
 
 
-@with_settings(*MATCH_SETTINGS, per_side=True)
+@with_settings("seed", *MATCH_SETTINGS, *MACHINE, per_side=True)
 def command(
     links: Annotated[
         int | None, typer.Option(help="A new network's budget: exactly so many are used.")
@@ -50,11 +41,7 @@ def command(
     level_games: Annotated[
         int, typer.Option(help="After a search under one player: games at the levels of skill.")
     ] = LEVEL_GAMES,
-    seed: Seed = 0,
     as_json: Json = False,
-    scheduler: Scheduler = None,
-    workers: Workers = None,
-    lanes: Lanes = None,
     **settings: Any,
 ) -> None:
     """Search for the links and the placement that score best. The design is side A.
@@ -65,10 +52,10 @@ def command(
     files = [] if out is None else [out, str(check_files(out, overwrite=overwrite))]
     if folder is None and out is not None:
         folder = f"{out}.progress"
-    settings |= {"start": start, "add": add, "max_degree": max_degree, "seed": seed}
+    settings |= {"start": start, "add": add, "max_degree": max_degree}
     settings |= {"effort": effort, "search_games": search_games}
     settings |= {"games": games, "level_games": level_games}
-    settings |= {"folder": folder, "client": scheduler, "workers": workers, "lanes": lanes}
+    settings |= {"folder": folder}
     with progress_bar(None) as progress:
         result = design(links, against or None, progress=progress, **settings)
     # Printed first, so that the search is not lost if the disk is full.

@@ -15,12 +15,6 @@ from jaxcheckers.game.variants import Variant
 from jaxcheckers.matches.config import RULE_DEFAULTS, SIDE_DEFAULTS
 
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
-Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
-Workers = Annotated[int | None, typer.Option(help="Threads; one a core by default.")]
-Lanes = Annotated[int | None, typer.Option(help="Games that a worker plays at once.")]
-Scheduler = Annotated[
-    str | None, typer.Option(help="Play on Dask, at an address such as tcp://HOST:8786.")
-]
 
 Command = Callable[..., None]
 

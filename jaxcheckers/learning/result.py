@@ -13,7 +13,7 @@ from jaxcheckers.learning.config import Config
 from jaxcheckers.learning.history import History
 from jaxcheckers.learning.optimizer import DivergedError, divergence
 from jaxcheckers.learning.plots import plot_history
-from jaxcheckers.matches.config import SETTINGS, Contender, Matchup
+from jaxcheckers.matches.config import SETTINGS, Matchup, SideConfig
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import MatchResult
 from jaxcheckers.networks.graph import pairs
@@ -142,7 +142,7 @@ class LearnResult:
         }
 
 
-def _stays_complete(side: Contender, board: int) -> bool:
+def _stays_complete(side: SideConfig, board: int) -> bool:
     variant = side.variant
     in_range = variant.link_range is None or variant.link_range >= board - 1
     return side.network.links == len(pairs(side.network.size)) and in_range and not variant.cuts

@@ -66,7 +66,7 @@ _VARIANT = (
 
 
 @dataclasses.dataclass(frozen=True)
-class Contender:
+class SideConfig:
     """One side of a match."""
 
     network: Network
@@ -100,8 +100,8 @@ class Contender:
 class Matchup:
     """A match that has yet to be played."""
 
-    a: Contender
-    b: Contender
+    a: SideConfig
+    b: SideConfig
     rules: Rules
     pairs: int
     seed: int
@@ -120,11 +120,11 @@ class Matchup:
         shared = for_side(given, SIDE_DEFAULTS | {"policy": None}, "")
         both = given | {"weights": as_evaluation(shared["weights"])}  # So that a file is read once.
         # They are checked even if each side has its own.
-        _contender(as_network("complete"), 8, **for_side(both, shared, ""))
+        _side_config(as_network("complete"), 8, **for_side(both, shared, ""))
         own_a, own_b = for_side(both, shared, "_a"), for_side(both, shared, "_b")
         networks, pieces = (as_network(a), as_network(b)), (own_a["pieces"], own_b["pieces"])
         geometry, (a, b) = fit(networks, given.get("board"), pieces)
-        sides = _contender(a, geometry.size, **own_a), _contender(b, geometry.size, **own_b)
+        sides = _side_config(a, geometry.size, **own_a), _side_config(b, geometry.size, **own_b)
         check_opponents(*(side.variant for side in sides))
         vary_openings = switch("vary_openings", given.get("vary_openings", True))
         rules = Rules(**{name: given[name] for name in RULE_DEFAULTS if name in given})
@@ -153,7 +153,7 @@ class Matchup:
     def players(self) -> list[Player]:
         """How A and B search."""
 
-        def player(side: Contender) -> Player:
+        def player(side: SideConfig) -> Player:
             varies = self.varies_openings and side.policy is None
             margin = margin_for(side.evaluation, self.geometry) if varies else 0
             return Player(side.depth, side.evaluation, side.quiescence, margin)
@@ -202,12 +202,12 @@ class Matchup:
         common = f"({self.seed}, {rules}){later}".encode()
         return hashlib.sha256(common + self.a.contents + self.b.contents).hexdigest()[:32]
 
-    def function_fingerprint(self, side: Contender) -> Fingerprint | None:
+    def function_fingerprint(self, side: SideConfig) -> Fingerprint | None:
         """That of the user's own functions which play one of its sides, if there are any."""
         function = functions.own_function(side.evaluation, side.policy)
         return None if function is None else Fingerprint.of(function, self._examples)
 
-    def role(self, side: Contender) -> str:
+    def role(self, side: SideConfig) -> str:
         """What a side's function is called, and the game from which its examples are drawn."""
         name = kind_of(side.evaluation) if side.policy is None else function_name(side.policy)
         variants = (
@@ -222,7 +222,7 @@ class Matchup:
         return functions.examples(self.rules, (self.a.variant, self.b.variant), self.geometry)
 
     def _with_programs(self, hashes: dict[Any, str]) -> Self:
-        def known(side: Contender) -> Contender:
+        def known(side: SideConfig) -> SideConfig:
             if (function := functions.own_function(side.evaluation, side.policy)) is None:
                 return side
             key = id(side.evaluation), id(side.policy), self._examples
@@ -257,17 +257,17 @@ def _particulars(network: Network) -> dict[str, Any]:
     return particulars
 
 
-def _contender(network: Network, board: int, policy: Any = None, **own: Any) -> Contender:
+def _side_config(network: Network, board: int, policy: Any = None, **own: Any) -> SideConfig:
     player = Player.of(own["depth"], own["weights"], own["quiescence"], board)
     variant = Variant(**{name: own[name] for name in vars(BASE_GAME)})
     if policy is not None:
         if not callable(policy):
             raise InputError(f"a policy is a function policy(key, state), not {shown(policy)}")
         player = player._replace(depth=0, quiescence=0)
-    return Contender(network, player.depth, player.evaluation, player.quiescence, variant, policy)
+    return SideConfig(network, player.depth, player.evaluation, player.quiescence, variant, policy)
 
 
-def _pairs(games: int | None, sides: tuple[Contender, ...]) -> int:
+def _pairs(games: int | None, sides: tuple[SideConfig, ...]) -> int:
     stacks = [side.network.stack_size for side in sides if side.network.stack_size]
     if games is None:
         games = 2 * stacks[0] if stacks else DEFAULT_GAMES

@@ -10,6 +10,7 @@ from jaxcheckers.matches.schedule import Segment, play_segments
 from jaxcheckers.matches.statistics import estimate, pairs_for_precision
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress, counting_from
+from jaxcheckers.support.columns import concatenate
 from jaxcheckers.support.errors import real_number, whole_number
 
 MAX_RECORDS = 200_000_000
@@ -80,7 +81,7 @@ def match(
             tally.add(record)
             if records:
                 kept.append(Games.of(record))
-    games = Games.joined(kept) if records else None
+    games = concatenate(kept) if records else None
     return tally.result(time.perf_counter() - began, matchup.settings(), games)
 
 

@@ -1,7 +1,6 @@
 """What a match reports, and the running totals behind it."""
 
 import dataclasses
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from jaxcheckers.game.rules import Ending
 from jaxcheckers.matches.statistics import estimate
 from jaxcheckers.runtime.games import Record
-from jaxcheckers.support.columns import concatenate
 
 EVENTS = ("friendly_captures", "links_laid", "links_cut")
 
@@ -40,11 +38,6 @@ class Games(NamedTuple):
     def pair_scores(self) -> np.ndarray:
         """A's mean score on each set-up."""
         return (self.score[::2] + self.score[1::2]) / 2
-
-    @classmethod
-    def joined(cls, parts: Iterable["Games"]) -> "Games":
-        """Several runs of games as one."""
-        return concatenate(parts)
 
 
 @dataclasses.dataclass(frozen=True)

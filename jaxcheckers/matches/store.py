@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jaxcheckers.matches.chunks import Chunk, unpack
-from jaxcheckers.matches.config import Contender, Matchup
+from jaxcheckers.matches.config import Matchup, SideConfig
 from jaxcheckers.matches.results import Games
 from jaxcheckers.support.errors import InputError
 from jaxcheckers.support.fingerprint import Fingerprint
@@ -128,7 +128,7 @@ class Store:
             )
         self.aliases = {name: x for name, x in self.aliases.items() if name not in confirmed}
 
-    def _label(self, matchup: Matchup, side: Contender) -> str:
+    def _label(self, matchup: Matchup, side: SideConfig) -> str:
         """A side's function's label: that of a saved one that computes the same, or a new one."""
         role, program = matchup.role(side), str(side.program)
         if (role, program) not in self._labels:

@@ -18,6 +18,7 @@ from jaxcheckers.matches.schedule import Segment, count_pairs, play_segments
 from jaxcheckers.matches.store import Saved
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.workers import Progress
+from jaxcheckers.support.columns import concatenate
 from jaxcheckers.support.writing import PathLike
 
 # A round ends when its longest game does, and until then every lane costs as much as a busy one.
@@ -102,7 +103,7 @@ class Study(contextlib.ExitStack):
         if self.folder:
             parts = {matchup.key: dict(self.folder.store.games(matchup)) for matchup in matchups}
         runs = (parts[matchup.key] for matchup in matchups)
-        return [Games.joined(run[first] for first in sorted(run)) for run in runs]
+        return [concatenate(run[first] for first in sorted(run)) for run in runs]
 
     def meanwhile(self, job: Callable[[], object]) -> None:
         """Runs a job on a spare thread, if there are several cores, for the programs it compiles.

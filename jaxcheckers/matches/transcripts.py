@@ -14,7 +14,7 @@ from jaxcheckers.game.notation import Played, spell
 from jaxcheckers.game.position import Position
 from jaxcheckers.game.transcript import Transcript, outcome, result_of
 from jaxcheckers.matches import setup
-from jaxcheckers.matches.config import MAX_GAMES, Contender, Matchup
+from jaxcheckers.matches.config import MAX_GAMES, Matchup, SideConfig
 from jaxcheckers.matches.policies import refuse_illegal_actions
 from jaxcheckers.matches.results import half_points
 from jaxcheckers.runtime import workers
@@ -87,12 +87,12 @@ def _observe(ongoing: Ongoing, action: Array, after: Position) -> tuple[Any, Any
     return np.True_, ((action, *outcome(search.root, action, after)), value)
 
 
-def _title(letter: str, side: Contender) -> str:
+def _title(letter: str, side: SideConfig) -> str:
     player = f"at depth {side.depth}" if side.policy is None else "with a policy"
     return f"{letter}: {side.network.name} {player}"
 
 
-def _names(side: Contender, origins: Any) -> tuple[str, ...]:
+def _names(side: SideConfig, origins: Any) -> tuple[str, ...]:
     """What the user calls each vertex. A set-up renumbers them."""
     vertices = side.network.vertices
     return tuple(str(vertices[origin]) for origin in origins)

@@ -6,9 +6,9 @@ import pytest
 import jaxcheckers as jc
 from jaxcheckers.matches import chunks
 from jaxcheckers.matches.config import Matchup
-from jaxcheckers.matches.results import Games
 from jaxcheckers.matches.schedule import Segment
 from jaxcheckers.runtime.hardware import Hardware
+from jaxcheckers.support.columns import concatenate
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -24,5 +24,5 @@ def test_pairs_come_from_inside_a_table_and_each_comes_once(workers, monkeypatch
         own.sort(key=lambda chunk: chunk.segment.set_ups.start)
         assert [i for chunk in own for i in chunk.segment.set_ups] == list(range(3000))
         whole = jc.match("random:20", "hub:20", games=6000, seed=n, records=True).records
-        pieced = Games.joined(chunks.unpack(chunk.games) for chunk in own)
+        pieced = concatenate(chunks.unpack(chunk.games) for chunk in own)
         np.testing.assert_equal(tuple(pieced), tuple(whole))
