@@ -69,13 +69,16 @@ def _in_kernels(
     )  # It cannot be imported without JAX's unstable names.
 
     pairs = list(zip(leaves, mapped, strict=True))
-    types = (jax.ShapeDtypeStruct(() if m else x.shape, x.dtype) for x, m in pairs)
+    types = [jax.ShapeDtypeStruct(() if m else x.shape, x.dtype) for x, m in pairs]
     traced, results = jax.make_jaxpr(one_lane, return_shape=True)(*types)
 
     # Inside a user's `shard_map`, every lane's value may differ between shards if any input does.
     shard_axes = frozenset().union(*map(unstable.shard_axes, leaves))
     inputs = (unstable.with_shard_axes(shard_axes, x) if m else x for x, m in pairs)
-    outputs = _over_lanes(reduction.in_parts(traced), mapped, axes)(*inputs)
+    run = reduction.in_parts(traced)
+    if shard_axes and all(mapped) and not any(result.shape for result in traced.out_avals):
+        run = reduction.sealed(run, types)
+    outputs = _over_lanes(run, mapped, axes)(*inputs)
     outputs = [unstable.with_shard_axes(shard_axes, jnp.asarray(x)) for x in outputs]
     return jax.tree.unflatten(jax.tree.structure(results), outputs)
 

@@ -7,6 +7,7 @@ of several arrays at once. So the code is handed to it as the combining function
 that has nothing to reduce: each lane is combined with a copy of itself.
 """
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -50,6 +51,14 @@ def in_parts(traced: ClosedJaxpr) -> Callable[..., list[Array]]:
         return list(map(read, jaxpr.outvars))
 
     return run
+
+
+def sealed(function: Callable[..., list[Array]], types: Sequence[Any]) -> Callable[..., Any]:
+    """A function of scalars as one operation, into which a user's `shard_map` does not look.
+
+    It would refuse a loop that was traced apart from it.
+    """
+    return functools.partial(_seal, body=jax.make_jaxpr(function)(*types))
 
 
 def _as_map(*operands: Array, body: ClosedJaxpr) -> Sequence[Array]:
@@ -115,17 +124,22 @@ def _combine_each(columns: tuple[Array, ...], empty: Any, combine: Any) -> Seque
 
 
 def _batch(
-    operands: Sequence[Array], axes: Sequence[int | None], *, body: ClosedJaxpr
+    bind: Callable[..., Any],
+    operands: Sequence[Array],
+    axes: Sequence[int | None],
+    *,
+    body: ClosedJaxpr,
 ) -> tuple[Sequence[Array], Sequence[int]]:
     """Under `vmap`, a kernel is the same kernel on arrays that have one more axis."""
     leading = (
         x if axis is None else jnp.moveaxis(x, axis, 0)
         for x, axis in zip(operands, axes, strict=True)
     )
-    results = _kernel(*jnp.broadcast_arrays(*leading), body=body)
+    results = bind(*jnp.broadcast_arrays(*leading), body=body)
     return results, [0] * len(results)
 
 
 _kernel = unstable.elementwise_primitive(
     "fused_elementwise", anywhere=_as_map, on_cpu=_as_reduction, batch=_batch
 )
+_seal = unstable.elementwise_primitive("sealed", anywhere=_as_map, on_cpu=_as_map, batch=_batch)

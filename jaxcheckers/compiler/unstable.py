@@ -113,8 +113,8 @@ def elementwise_primitive(
 ) -> Callable[..., Any]:
     """Defines a JAX operation `(*operands, body)` that applies a jaxpr to each element.
 
-    `anywhere` and `on_cpu` compute it from ordinary operations, and `batch` is its rule for `vmap`.
-    Not with the switch.
+    `anywhere` and `on_cpu` compute it from ordinary operations, and `batch(operation, ...)` is its
+    rule for `vmap`. Not with the switch.
     """
 
     def result_types(*operands: Any, body: Any) -> list[Any]:
@@ -137,7 +137,7 @@ def elementwise_primitive(
     primitive.multiple_results = True
     primitive.def_impl(anywhere)
     primitive.def_abstract_eval(result_types)
-    primitive_batchers[primitive] = batch
+    primitive_batchers[primitive] = functools.partial(batch, primitive.bind)
     register_lowering(primitive, lowering(anywhere))
     register_lowering(primitive, lowering(on_cpu), "cpu")
     return primitive.bind

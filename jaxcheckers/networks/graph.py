@@ -108,7 +108,7 @@ def from_adjacency(matrix: Word) -> Graph:
     """Packs square matrices, which may have any leading axes."""
     vertices = matrix.shape[-1]
     bits = np.uint32(1) << np.arange(vertices, dtype=np.uint32)
-    rows = (matrix != 0).astype(np.uint32) @ bits
+    rows = matrix.astype(bool).astype(np.uint32) @ bits
     return from_lower_rows([rows[..., v] for v in range(vertices)])
 
 

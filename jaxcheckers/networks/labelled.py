@@ -174,7 +174,7 @@ def from_matrix(matrix: Any, names: Sequence[Any] | None = None) -> Labelled:
         )
     size = check_size(array.shape[-1])
     apart = ~np.eye(size, dtype=bool)
-    linked = (array != 0) & apart
+    linked = array.astype(bool) & apart
     graph = Labelled(linked | linked.mT, tuple(range(size)))
     if traced:
         return graph

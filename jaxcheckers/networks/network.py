@@ -162,7 +162,7 @@ class Network:
     def random_links(self) -> int:
         """The number of links to draw for each set-up, where none is given."""
         is_drawn = self.kind is not None and FAMILIES[self.kind][0] is None
-        return (self.links or 0) * is_drawn
+        return (self.links or 0) if is_drawn else 0
 
     @functools.cached_property
     def graph(self) -> Graph:

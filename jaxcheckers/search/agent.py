@@ -55,7 +55,7 @@ class Agent(NamedTuple):
     @property
     def is_sound(self) -> Flag:
         """Whether its weights are numbers. A learner whose weights are not has diverged."""
-        too_large = (~(abs(weight) < _DIVERGED) for weight in jax.tree.leaves(self.weights))
+        too_large = (~(abs(weight) < _DIVERGED).all() for weight in jax.tree.leaves(self.weights))
         return ~union([np.False_, *too_large])
 
 

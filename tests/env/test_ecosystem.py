@@ -88,12 +88,14 @@ def test_pettingzoo_accepts_variants_and_games_that_end_at_once(settings):
     api_test(aec.env("random:2", "random:2", **settings), num_cycles=300)
 
 
+@pytest.mark.slow
 def test_mctx_finds_the_win_that_needs_a_triple_jump():
     with jax.numpy_dtype_promotion("standard"), jax.numpy_rank_promotion("allow"):
         game = mctx_search.solve(mctx_search.PUZZLE)
     assert (game.moves, game.result) == (("2x9x18x27",), "1-0")
 
 
+@pytest.mark.slow
 def test_self_play_learns_to_beat_random_play():
     with jax.numpy_dtype_promotion("standard"):  # Optax needs it.
         params = self_play.train(jax.random.key(0), 80)

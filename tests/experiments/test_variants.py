@@ -20,6 +20,7 @@ def test_a_variant_that_cannot_bite_gives_the_base_games(network, variant, depth
     np.testing.assert_equal(tuple(varied), tuple(base))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("stock", "event"), [("spare_links", "links_laid"), ("cuts", "links_cut")])
 def test_stock_is_worth_having(stock, event):
     result = jc.match(
@@ -31,6 +32,7 @@ def test_stock_is_worth_having(stock, event):
     assert getattr(result, event) == {"a": spent.sum(), "b": 0}
 
 
+@pytest.mark.slow
 def test_every_game_ends_with_every_variant_at_once():
     settings = {"control_a": "veto", "link_range": 2, "spare_links": 70, "cuts": 70}
     result = jc.match("random:11", "hub:11", depth=1, games=500, records=True, **settings)

@@ -261,6 +261,7 @@ scraps = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(0, len(SOUND)), st.integers(0, 9), scraps | st.text())))
 @settings(max_examples=100)
 def test_damaged_text_gives_located_errors(saved, damage):

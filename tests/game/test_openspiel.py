@@ -46,7 +46,9 @@ def random_game(size, key):
     return jax.lax.scan(hop, start, jax.random.split(key, 75 * size.board))[1]
 
 
-@pytest.mark.parametrize(("board", "games"), [(8, 300), (10, 30), (12, 15)])
+@pytest.mark.parametrize(
+    ("board", "games"), [(8, 300), pytest.param(10, 30, marks=pytest.mark.slow), (12, 15)]
+)
 def test_random_games_agree_hop_for_hop(board, games):
     size = Size(board)
     played = jax.jit(jax.vmap(functools.partial(random_game, size)))(keys(games))

@@ -85,8 +85,14 @@ def test_plain_draughts(case):
     assert dict(whole_moves(jc.from_position(jc.read_fen(case["fen"])))) == expected
 
 
-@pytest.mark.parametrize("depth", [1, 2, 3, 4])
-@pytest.mark.parametrize("name", ["positions.jsonl", "variant_positions.jsonl"])
+@pytest.mark.parametrize(
+    ("name", "depth"),
+    [
+        pytest.param(name, depth, marks=[pytest.mark.slow] * ("variant" in name and depth != 3))
+        for name in ("positions.jsonl", "variant_positions.jsonl")
+        for depth in (1, 2, 3, 4)
+    ],
+)
 def test_analysis(name, depth):
     positions = [case for case in cases(name) if case["depth"] == depth]
     assert len(positions) >= 50
@@ -110,6 +116,7 @@ def test_analysis_with_later_settings(name, some):
         assert [a.as_dict() for a in analyses] == [case["expected"] for case in positions]
 
 
+@pytest.mark.slow
 def test_the_root_of_a_search_finds_the_value_of_the_position():
     positions = [case for case in cases("positions.jsonl") if case["depth"] == 4]
     states = jax.tree.map(lambda *rows: np.stack(rows), *map(jc.from_position, positions))
@@ -142,12 +149,10 @@ def test_outcomes(case):
     check_outcome(case, case["games"] // 8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case",
-    [
-        pytest.param(case, marks=[pytest.mark.slow] * (n != 4))
-        for n, case in enumerate(cases("board_outcomes.jsonl"))
-    ],
+    cases("board_outcomes.jsonl"),
     ids="{0[board]}-{0[pieces]}-{0[depth]}".format,
 )
 def test_outcomes_on_other_boards(case):

@@ -76,7 +76,10 @@ def as_reference(state, variants):
     "settings",
     [
         {"depth_a": 2, "depth_b": 1, "weights_b": {"men": 1, "kings": -1}},
-        {"depth_a": 1, "depth_b": 0, "control_a": "veto", "cuts_a": 2, "spare_links": 2},
+        pytest.param(
+            {"depth_a": 1, "depth_b": 0, "control_a": "veto", "cuts_a": 2, "spare_links": 2},
+            marks=pytest.mark.slow,
+        ),
     ],
     ids=["base", "variants"],
 )
@@ -178,7 +181,14 @@ def test_every_set_up_number_has_its_own_key():
 
 
 @pytest.mark.parametrize(
-    "settings", [{}, {"control": "veto", "link_range": 3, "spare_links": 1}], ids=str
+    "settings",
+    [
+        {},
+        pytest.param(
+            {"control": "veto", "link_range": 3, "spare_links": 1}, marks=pytest.mark.slow
+        ),
+    ],
+    ids=str,
 )
 def test_the_rollout_lowers_for_cuda(settings):
     matchup = Matchup.of("random:20", "hub:20", **settings)

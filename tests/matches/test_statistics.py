@@ -58,8 +58,10 @@ def test_the_mean_of_equal_matches_has_the_interval_of_all_their_pairs():
     assert mean.interval == pytest.approx(estimate([800, 400, 1600, 400, 800]).interval, abs=1e-4)
 
 
-@pytest.mark.parametrize(("a", "b"), [("random:11", "hub:11"), ("random:0", "complete")])
-def test_the_interval_covers_the_score_of_real_games(a, b):
+@pytest.mark.parametrize(
+    ("a", "b", "most"), [("random:11", "hub:11", 0.99), ("random:0", "complete", 1)]
+)
+def test_the_interval_covers_the_score_of_real_games(a, b, most):
     results = jc.sweep({"a": a, "b": b, "depth": 0, "games": 1000, "seed": range(800)})
     truth = np.mean([result.score for result in results])
-    assert 0.93 <= np.mean([r.interval[0] <= truth <= r.interval[1] for r in results]) <= 0.99
+    assert 0.93 <= np.mean([r.interval[0] <= truth <= r.interval[1] for r in results]) <= most

@@ -30,7 +30,7 @@ def drawer(kind, vertices, draws=DRAWS):
         return jax.vmap(one)(many)
 
     def draw(links):
-        matrices = np.asarray(rows(np.uint32(links), keys(draws, links)))
+        matrices = np.stack(rows(np.uint32(links), keys(draws, links)), 1)
         matrices = matrices[..., None] >> np.arange(vertices) & 1
         assert (matrices.sum((1, 2)) == 2 * links).all()
         return matrices

@@ -36,7 +36,7 @@ def as_described(value):
         ((), (4, 5, 6, 7, 8), 2, 40, {}, 0, (8,)),
         (("control",), (1, 2, 3), 9, 150, {}, 0, (8,)),
         (("spare_links", "cuts"), (1, 2, 3), 5, 200, {}, 0, (8,)),
-        (VARIANTS, (1, 2, 3), 5, 200, {}, 0, (8,)),
+        pytest.param(VARIANTS, (1, 2, 3), 5, 200, {}, 0, (8,), marks=pytest.mark.slow),
         ((), (1, 2), 12, 200, {}, 3, (8,)),
         (("secret", "control", "link_range", "spare_links"), (1, 2), 6, 100, OTHER_RULES, 1, (6,)),
         pytest.param((), (1, 2), 17, 60, {}, 0, (12, 17), marks=pytest.mark.slow),

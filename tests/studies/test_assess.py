@@ -47,6 +47,7 @@ def test_a_ring_has_no_ranking():
         assert (len(rows), len({row["loss"] for row in rows})) == (12, 1)
 
 
+@pytest.mark.slow
 def test_two_cliques_hang_on_their_relay():
     result = assessed()
     assert {row["name"] for row in result.vertices[:3]} == {"relay", "a0", "b0"}

@@ -91,6 +91,7 @@ def test_the_smallest_search_plays_every_candidate_of_every_round():
     assert sum(field * pairs for field, pairs in sizes) <= FEWEST_PAIRS
 
 
+@pytest.mark.slow
 def test_with_one_link_the_winner_is_as_good_as_the_best_of_all_66():
     def placed(link):
         graph = networkx.empty_graph(range(1, 13))

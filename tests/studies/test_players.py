@@ -79,6 +79,7 @@ def preferring(scores, key, state):
     return jnp.where(state.legal_action_mask, scores, -1000).argmax()
 
 
+@pytest.mark.slow
 def test_checkpoints_of_one_policy_are_told_apart_and_resume(tmp_path):
     def checkpoints(*seeds):
         scores = (np.random.default_rng(seed).random(72, np.float32) for seed in seeds)

@@ -113,6 +113,7 @@ def test_each_row_is_the_match_with_its_settings_and_seed(tmp_path, capsys):
     (tmp_path / "=team.csv").write_text("from,to\n=Ada,Zoë\nZoë,Cy\n", "utf-8")
     text = (
         'games = 301\na = ["=team.csv@front", "scale-free:14", "hub:9"]\nb = "hub:2"\ndepth = 0\n'
+        "pieces = 12\n"
     )
     (tmp_path / "grid.toml").write_text(text, "utf-8-sig")
     out = tmp_path / "out"
@@ -125,7 +126,9 @@ def test_each_row_is_the_match_with_its_settings_and_seed(tmp_path, capsys):
     assert [row["links_a"] for row in rows] == ["2", "14", "9"]
     for cell, row in enumerate(rows):
         a = row["a"].replace("'", f"{tmp_path}/")
-        alone = jc.match(a, row["b"], depth=0, games=301, seed=int(row["seed"]), records=True)
+        alone = jc.match(
+            a, row["b"], depth=0, pieces=12, games=301, seed=int(row["seed"]), records=True
+        )
         assert counts([row]) == counts([alone])
         assert (float(row["interval_low"]), float(row["interval_high"])) == alone.interval
         part = slice(302 * cell, 302 * (cell + 1))
@@ -140,6 +143,7 @@ def test_each_row_is_the_match_with_its_settings_and_seed(tmp_path, capsys):
     assert (out / "score.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_the_table_counts_the_variants_events(tmp_path):
     grid = {"games": 200, "a": "random:6", "b": "random:6", "depth": 0, "control_a": "veto"}
     (result,) = jc.sweep(grid, tmp_path, plots=False)

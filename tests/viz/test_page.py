@@ -335,6 +335,7 @@ def test_replays_inside_a_page_keep_to_themselves(visit):
     assert count(page, "h1") == 0
 
 
+@pytest.mark.slow
 def test_the_animation_shows_one_frame_at_a_time(tab, tmp_path):
     jc.write_replay(path := tmp_path / "game.svg", HUB_FALLS)
     tab.goto(path.as_uri())
