@@ -2,6 +2,7 @@
 
 import bisect
 import collections
+import dataclasses
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -42,15 +43,20 @@ def play_segments(
     """
     done = 0
     for group in by_program(matchups, segments):
-        fitted = hardware.for_jobs(2 * count_pairs(group))
-        task, batches = (
-            setup.task_for(matchups[group[0].matchup]),
-            _batches(matchups, group, fitted),
-        )
+        first = matchups[group[0].matchup]
+        fitted = _fitted(hardware, first, 2 * count_pairs(group))
+        task, batches = setup.task_for(first), _batches(matchups, group, fitted)
         report = workers.counting_from(done, progress)
         for outcome in workers.run(task, batches, fitted, report, every):
             yield list(_new_records(outcome)), outcome.seconds / hardware.workers
         done += 2 * count_pairs(group)
+
+
+def _fitted(hardware: Hardware, matchup: Matchup, games: int) -> Hardware:
+    """Searched games on a large board are long jobs, which go faster in fewer lanes."""
+    if matchup.board > 8 and matchup.depth >= 3:
+        hardware = dataclasses.replace(hardware, lanes=hardware.long_job_lanes)
+    return hardware.for_jobs(games)
 
 
 def by_program(matchups: Matchups, segments: Iterable[Segment]) -> list[list[Segment]]:
