@@ -7,10 +7,8 @@ from pathlib import Path
 
 import jax
 import numpy as np
-import paper_claims
-import paper_exact
-import paper_options
-from paper_claims import Claim, Data
+from paper import claims, command_line, exact_values
+from paper.claims import Claim, Data
 
 import jaxcheckers as jc
 from jaxcheckers import figures
@@ -19,7 +17,7 @@ LINKS = range(67)
 figure = functools.partial(figures.figure, overwrite=True)
 
 
-def collect(out: Path, games: int, learners: int, lessons: int) -> Data:
+def collect(out: Path, games: int, learners: int, games_each: int) -> Data:
     """Plays every game that the figures and the claims need."""
 
     def sweep(name: str) -> list[jc.MatchResult]:
@@ -30,7 +28,7 @@ def collect(out: Path, games: int, learners: int, lessons: int) -> Data:
 
     def learn(links: int, name: str, **settings: object) -> jc.LearnResult:
         checkpoint = out / f"{name}.checkpoint"
-        settings |= {"games": lessons, "learners": learners, "checkpoint": checkpoint}
+        settings |= {"games": games_each, "learners": learners, "checkpoint": checkpoint}
         return jc.learn(f"random:{links}", **settings)
 
     fig2 = zip(itertools.product(LINKS, (12, 36, 60)), sweep("fig2"), strict=True)
@@ -69,7 +67,7 @@ def plot_scores(path: Path, results: dict, label: str, **texts: str) -> None:
 
 def plot_components(path: Path, sizes: dict[str, np.ndarray]) -> float:
     """Fig. 4. Gives the largest gap between the games' set-ups and the exact values."""
-    exact = np.array([float(paper_exact.largest_component(links)) for links in LINKS]) / 12
+    exact = np.array([float(exact_values.largest_component(links)) for links in LINKS]) / 12
     with figure(path, panel=(6.4, 3.8)) as (axes,):
         for number, (family, sample) in enumerate(sizes.items()):
             style = figures.series(number) | {"linestyle": ""}
@@ -108,8 +106,8 @@ def plot_learning(out: Path, data: Data) -> None:
 
 def reproduce(out: Path, quick: bool) -> str:
     """Draws the figures, and gives the table of claims."""
-    games, learners, lessons = (200, 4, 200) if quick else (20_000, 32, 2500)
-    data = collect(out, games, learners, lessons)
+    games, learners, games_each = (200, 4, 200) if quick else (20_000, 32, 2500)
+    data = collect(out, games, learners, games_each)
     title = "Fig. 2: random networks, at depth 2"
     texts = {"xlabel": "links", "ylabel": "score", "title": title}
     plot_scores(out / "fig2.png", data.fig2, "against {} links", **texts)
@@ -120,11 +118,11 @@ def reproduce(out: Path, quick: bool) -> str:
     plot_learning(out, data)
 
     return (
-        paper_options.markdown(list(Claim._fields), paper_claims.table(data))
-        + f"\n{games:,} games a point, and {learners} learners of {lessons:,} games each."
+        command_line.markdown(list(Claim._fields), claims.table(data))
+        + f"\n{games:,} games a point, and {learners} learners of {games_each:,} games each."
         + f" Fig. 4 is within {gap:.4f} of its exact values.\n"
     )
 
 
 if __name__ == "__main__":
-    paper_options.run("paper", __doc__, reproduce)
+    command_line.run("paper", __doc__, reproduce)

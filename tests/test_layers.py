@@ -13,9 +13,13 @@ from tests.support import ROOT
 # The only imports that reach upwards or back. Each must be inside a function.
 LAZY_EXCEPTIONS = {
     ("game.state", "viz"),  # A state draws itself.
-    ("game.diagram", "game.state"),  # So does a diagram, as a state.
-    ("networks.network", "formats"),  # `as_network` takes a path.
+    ("game.diagram", "viz"),  # So does a diagram.
+    ("networks.naming", "formats"),  # `as_network` takes a path.
 }
+
+UNSTABLE_JAX = re.compile(
+    r"jax\.(_[a-z]\w*|core|custom_batching|experimental|extend|interpreters|lib)\b|jaxlib\.(?!version)"
+)
 
 
 class Import(NamedTuple):
@@ -145,3 +149,8 @@ def test_no_import_goes_in_a_circle():
         order.prepare()
     except graphlib.CycleError as error:
         pytest.fail(" imports ".join(reversed(error.args[1])))
+
+
+def test_one_module_holds_every_unstable_name_of_jax():
+    unstable = [i for i in IMPORTS if UNSTABLE_JAX.match(i.name)]
+    assert {found.module for found in unstable} == {"jaxcheckers.compiler.unstable"}

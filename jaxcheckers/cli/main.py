@@ -12,13 +12,16 @@ import typer
 import jaxcheckers
 from jaxcheckers.cli import (
     analyse,
+    assess,
     check,
+    compare,
     design,
     learn,
     match,
     network,
     perft,
     replay,
+    selftest,
     sweep,
     tournament,
 )
@@ -29,7 +32,9 @@ READER_GONE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _IN_DIGITS = "write a whole number in plain digits, such as 100000."
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command("assess")(assess.command)
 app.command("match")(match.command)
+app.command("compare")(compare.command)
 app.command("analyse")(analyse.command)
 app.command("learn")(learn.command)
 app.command("network")(network.command)
@@ -38,6 +43,7 @@ app.command("tournament")(tournament.command)
 app.command("design")(design.command)
 app.command("check")(check.command)
 app.command("replay")(replay.command)
+app.command("selftest")(selftest.command)
 # So that a negative depth is read as a depth, and not as an option.
 app.command("perft", context_settings={"ignore_unknown_options": True})(perft.command)
 

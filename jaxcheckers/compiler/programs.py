@@ -8,11 +8,13 @@ longer than most matches. The store saves the first: it finds the text by the pr
 import contextlib
 import functools
 import hashlib
+import json
 import re
 import tempfile
+import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import jax
 import jaxlib.version
@@ -20,9 +22,12 @@ from jax import export
 
 from jaxcheckers.compiler import unstable
 
+T = TypeVar("T")
+
 _NAMED_FUNCTION = re.compile(r"<function ([\w.]+) at 0x[0-9a-fA-F]+>")
 
 _store: Path | None = None
+_registering = threading.Lock()
 
 
 def keep_traces_in(folder: Path) -> None:
@@ -31,12 +36,24 @@ def keep_traces_in(folder: Path) -> None:
     _store = folder
 
 
+def storable(kind: type[T]) -> type[T]:
+    """Lets programs return a registered dataclass, whose static fields JSON can hold."""
+    export.register_pytree_node_serialization(
+        kind,
+        serialized_name=f"{kind.__module__}.{kind.__qualname__}",
+        serialize_auxdata=lambda static: json.dumps(static).encode(),
+        deserialize_auxdata=lambda text: tuple(json.loads(text)),
+        from_children=lambda static, children: kind(*children, *static),
+    )
+    return kind
+
+
 @functools.cache
 def program(function: Callable[..., Any], platform: str) -> Any:
     """`jax.jit(function)`, for fused code that is to have one core or device to itself.
 
     The function's arguments are pytrees and say all that it depends on. Its results are made of
-    tuples, named tuples and dictionaries.
+    tuples, named tuples, dictionaries and `storable` classes.
     """
     jit = functools.partial(jax.jit, compiler_options=unstable.compiler_options(platform))
     if _store is None or unstable.PLAIN:
@@ -85,7 +102,8 @@ def _exported(path: Path, function: Callable[..., Any], types: Any) -> export.Ex
     """The trace in a file, which is written anew if it is missing or its checksum is wrong."""
     for kind in tuple.__subclasses__():  # JAX saves only the named tuples that it was told of.
         if kind.__module__.startswith("jaxcheckers."):
-            _register(kind)
+            with _registering:  # Threads may trace at once, and JAX refuses a second telling.
+                _register(kind)
     with contextlib.suppress(OSError):
         data = bytearray(path.read_bytes())
         if data[:32] == hashlib.sha256(data[32:]).digest():
@@ -108,7 +126,8 @@ def _register(kind: type) -> None:
 def _versions() -> str:
     """All that a trace depends on besides its arguments."""
     source = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+    package = Path(__file__).parents[1]
+    for path in sorted([*package.rglob("*.py"), *package.rglob("trained/*.json")]):
         source.update(path.read_bytes())
     wide = jax.dtypes.canonicalize_dtype(int)
     return f"{source.hexdigest()} {jax.__version__} {jaxlib.version.__version__} {wide}"

@@ -7,6 +7,7 @@ of several arrays at once. So the code is handed to it as the combining function
 that has nothing to reduce: each lane is combined with a copy of itself.
 """
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -21,6 +22,9 @@ from jaxcheckers.compiler.unstable import ClosedJaxpr, Literal, jaxpr_as_fun
 
 # From JAX 0.11, a reduction with more operands than this would have its copies made in memory.
 _MAX_BROADCASTS = math.inf if unstable.version < (0, 11) else 93
+
+# Code with one output needs no trick, unless it is so long that XLA would cut it into many loops.
+_MAX_PLAIN_LOOP = 200
 
 _EMPTY, _INPUT, _OUTPUT = np.int32(0), np.int32(1), np.int32(2)
 
@@ -49,6 +53,14 @@ def in_parts(traced: ClosedJaxpr) -> Callable[..., list[Array]]:
     return run
 
 
+def sealed(function: Callable[..., list[Array]], types: Sequence[Any]) -> Callable[..., Any]:
+    """A function of scalars as one operation, into which a user's `shard_map` does not look.
+
+    It would refuse a loop that was traced apart from it.
+    """
+    return functools.partial(_seal, body=jax.make_jaxpr(function)(*types))
+
+
 def _as_map(*operands: Array, body: ClosedJaxpr) -> Sequence[Array]:
     """A kernel as a plain `vmap` of its body, for eager calls and for accelerators."""
     function = jaxpr_as_fun(body)
@@ -66,7 +78,7 @@ def _as_reduction(*operands: Array, body: ClosedJaxpr) -> Sequence[Array]:
     reduction gives the same answer. The tags are constants, so the compiler works them out, and
     neither they nor the second copy are left in the machine code.
     """
-    if len(body.out_avals) == 1:
+    if len(body.out_avals) == 1 and len(body.eqns) <= _MAX_PLAIN_LOOP:
         return _as_map(*operands, body=body)
 
     # Each output's home is the slot of an input of its type or, if none is left, a new one.
@@ -112,17 +124,22 @@ def _combine_each(columns: tuple[Array, ...], empty: Any, combine: Any) -> Seque
 
 
 def _batch(
-    operands: Sequence[Array], axes: Sequence[int | None], *, body: ClosedJaxpr
+    bind: Callable[..., Any],
+    operands: Sequence[Array],
+    axes: Sequence[int | None],
+    *,
+    body: ClosedJaxpr,
 ) -> tuple[Sequence[Array], Sequence[int]]:
     """Under `vmap`, a kernel is the same kernel on arrays that have one more axis."""
     leading = (
         x if axis is None else jnp.moveaxis(x, axis, 0)
         for x, axis in zip(operands, axes, strict=True)
     )
-    results = _kernel(*jnp.broadcast_arrays(*leading), body=body)
+    results = bind(*jnp.broadcast_arrays(*leading), body=body)
     return results, [0] * len(results)
 
 
 _kernel = unstable.elementwise_primitive(
     "fused_elementwise", anywhere=_as_map, on_cpu=_as_reduction, batch=_batch
 )
+_seal = unstable.elementwise_primitive("sealed", anywhere=_as_map, on_cpu=_as_map, batch=_batch)

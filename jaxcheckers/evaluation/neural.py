@@ -9,14 +9,15 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
 from jaxcheckers.evaluation.advisors import ADVISORS, MoverOnly, measures
+from jaxcheckers.evaluation.rounding import rounded
 from jaxcheckers.game.position import Position
 from jaxcheckers.support.bits import Word, select
+from jaxcheckers.support.errors import InputError
 
 HIDDEN = 32
 # The advisors that it sees, for each side, and the power of two that each is divided by.
@@ -50,13 +51,20 @@ SHAPES = {
 
 def evaluate(params: Mapping[str, Any], position: Position) -> Array:
     """The network's value for a position."""
+    check_board(position.board.size)
     squares, advisors = _inputs(position)
     limits = dict.fromkeys(params, _WEIGHT_LIMIT) | {"direct": _DIRECT_LIMIT}
-    w = {name: _rounded(params[name], -top, top, _WEIGHT_BITS) for name, top in limits.items()}
+    w = {name: rounded(params[name], -top, top, _WEIGHT_BITS) for name, top in limits.items()}
     dot = functools.partial(jnp.dot, precision=lax.Precision.HIGHEST)
     first = _activated(dot(squares, w["board"]) + dot(advisors, w["advisors"]) + w["first_bias"])
     second = _activated(dot(first, w["second"]) + w["second_bias"])
     return _MEN_PER_UNIT * (dot(second, w["output"]) + dot(advisors, w["direct"]))
+
+
+def check_board(size: int) -> None:
+    """Refuses a board whose squares the network has no weights for."""
+    if size != 8:
+        raise InputError(f"neural plays only on the board of 8, not {size}: use another evaluation")
 
 
 def untrained(weights: Mapping[str, float], seed: int) -> dict[str, np.ndarray]:
@@ -95,16 +103,4 @@ def _turned(board: Word) -> Word:
 
 
 def _activated(sums: Array) -> Array:
-    return _rounded(sums, 0, _ACTIVATION_LIMIT, _ACTIVATION_BITS)
-
-
-def _rounded(numbers: Array, lowest: float, highest: float, bits: int) -> Array:
-    return _nearest_whole(jnp.clip(numbers, lowest, highest) * 2**bits) / 2**bits
-
-
-@jax.custom_jvp
-def _nearest_whole(numbers: Array) -> Array:
-    return jnp.round(numbers)
-
-
-_nearest_whole.defjvps(lambda tangent, *_: tangent)
+    return rounded(sums, 0, _ACTIVATION_LIMIT, _ACTIVATION_BITS)

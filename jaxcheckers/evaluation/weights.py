@@ -1,5 +1,6 @@
 """Evaluations as users name them, and the weights file that `learn` writes."""
 
+import dataclasses
 import functools
 import json
 import os
@@ -13,7 +14,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxcheckers.compiler import unstable
-from jaxcheckers.evaluation import neural
+from jaxcheckers.evaluation import expert, neural
 from jaxcheckers.evaluation.evaluation import (
     MAX_WEIGHT,
     PAPER_WEIGHTS,
@@ -30,7 +31,7 @@ from jaxcheckers.support.rng import MAX_SEED
 from jaxcheckers.support.writing import PathLike
 
 VERSION = 1
-BUILT_IN = ("paper", "tuned", "neural")
+BUILT_IN = ("paper", "tuned", "neural", "expert")
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 
 EvaluationLike = Evaluation | Mapping[str, float] | PathLike
@@ -75,6 +76,22 @@ def read_weights(source: PathLike, like: Evaluation | None = None) -> Evaluation
     )
 
 
+def for_board(evaluation: Evaluation, board: int) -> Evaluation:
+    """An evaluation as it plays on one board.
+
+    So that `rank` does not swamp the other advisors, the paper's weight for it shrinks with the
+    square of the sum of the rows of a full home.
+    """
+    if evaluation.function is neural.evaluate:
+        neural.check_board(board)
+    if not evaluation.scales_rank or board == 8:
+        return evaluation
+    rows_of_a_home = board // 2 * sum(range(board // 2 - 1))
+    rank = round(float(evaluation.params["rank"]), 8) * (12 / rows_of_a_home) ** 2
+    params = {**evaluation.params, "rank": np.float32(rank)}
+    return dataclasses.replace(evaluation, params=params, scales_rank=False)
+
+
 def untrained_neural(weights: EvaluationLike = "tuned", seed: int = 0) -> Evaluation:
     """A network like `neural`, for `learn`. It starts from such linear weights as it can use."""
     start = as_evaluation(weights)
@@ -82,6 +99,12 @@ def untrained_neural(weights: EvaluationLike = "tuned", seed: int = 0) -> Evalua
         raise InputError("a new network starts from a linear evaluation: pass {advisor: weight}")
     seed = whole_number("the seed", seed, 0, MAX_SEED)
     return Evaluation(neural.evaluate, neural.untrained(start.params, seed))
+
+
+def untrained_expert(seed: int = 0) -> Evaluation:
+    """A model like `expert`, for `learn`. It starts by counting material."""
+    seed = whole_number("the seed", seed, 0, MAX_SEED)
+    return Evaluation(expert.evaluate, expert.untrained(seed), expert.QUIESCENCE)
 
 
 def document(evaluation: Evaluation, learners: list[dict[str, Any] | None]) -> dict[str, Any]:
@@ -120,7 +143,9 @@ def _check_own(evaluation: Evaluation) -> None:
 @functools.cache
 def _built_in(name: str) -> Evaluation:
     if name == "paper":
-        return linear(PAPER_WEIGHTS)
+        return dataclasses.replace(linear(PAPER_WEIGHTS), scales_rank=True)
+    if name == "expert":
+        return Evaluation(expert.evaluate, expert.trained(), expert.QUIESCENCE)
     contents = json.loads((Path(__file__).parent / "trained" / f"{name}.json").read_bytes())
     (weights,) = contents["weights"]
     if contents["evaluation"] == "linear":
@@ -149,9 +174,8 @@ def _from_file(path: str, learner: int | None, like: Evaluation | None) -> Evalu
         params = [_params(template, learners[0].keys(), weights) for weights in learners]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return Evaluation(
-        template.function, mean_of_learners(jax.tree.map(lambda *each: np.stack(each), *params))
-    )
+    mean = mean_of_learners(jax.tree.map(lambda *each: np.stack(each), *params))
+    return Evaluation(template.function, mean, template.quiescence)
 
 
 def _contents(contents: Any, learner: int | None) -> tuple[Any, list[dict[str, Any]]]:
@@ -180,12 +204,12 @@ def _template(kind: Any, names: Any, like: Evaluation | None) -> Evaluation:
     if kind == "linear":
         own = like.function.advisors if like and isinstance(like.function, Linear) else ()
         return linear(dict.fromkeys(names, 0), dict(own))
-    if like is None and kind != "neural":
+    if like is None and kind not in ("neural", "expert"):
         raise InputError(
-            f"its evaluation is {shown(kind)}, not linear or neural: correct it or, if it is a"
-            " function of your own, read it in Python with read_weights(path, like=evaluation)"
+            f"its evaluation is {shown(kind)}, not linear, neural or expert: correct it or, if it"
+            " is a function of your own, read it in Python with read_weights(path, like=evaluation)"
         )
-    return like or _built_in("neural")
+    return like or _built_in(kind)
 
 
 def _params(template: Evaluation, first_names: Any, weights: dict[str, Any]) -> Any:

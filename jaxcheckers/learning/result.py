@@ -8,16 +8,15 @@ import numpy as np
 
 from jaxcheckers.evaluation.evaluation import Evaluation, Linear
 from jaxcheckers.evaluation.weights import by_learner, document, mean_of_learners
-from jaxcheckers.game.variants import UNLIMITED_RANGE
 from jaxcheckers.learning.checkpoint import RunState
 from jaxcheckers.learning.config import Config
 from jaxcheckers.learning.history import History
 from jaxcheckers.learning.optimizer import DivergedError, divergence
 from jaxcheckers.learning.plots import plot_history
-from jaxcheckers.matches.config import SETTINGS, Contender, Matchup
+from jaxcheckers.matches.config import SETTINGS, Matchup, SideConfig
 from jaxcheckers.matches.match import match
 from jaxcheckers.matches.results import MatchResult
-from jaxcheckers.networks.graph import PAIRS
+from jaxcheckers.networks.graph import pairs
 from jaxcheckers.support.columns import take
 from jaxcheckers.support.errors import whole_number
 from jaxcheckers.support.writing import PathLike, write_csv, write_text
@@ -65,13 +64,16 @@ class LearnResult:
             if number in self.diverged:
                 raise DivergedError(divergence({number: self.diverged[number]}))
             params = take(self.params, number)
-        return Evaluation(self.matchup.a.evaluation.function, params)
+        start = self.matchup.a.evaluation
+        return Evaluation(start.function, params, start.quiescence)
 
     @property
     def always_connected(self) -> bool:
         """Whether no piece can be cut off, so that `subgraph` is just `men` plus `kings`."""
         sides = self.matchup.a, self.matchup.b
-        return self.matchup.rules.min_component == 1 and all(map(_stays_complete, sides))
+        return self.matchup.rules.min_component == 1 and all(
+            _stays_complete(side, self.matchup.board) for side in sides
+        )
 
     @property
     def piece_values(self) -> dict[str, np.ndarray]:
@@ -88,8 +90,12 @@ class LearnResult:
         """
         a, b = self.matchup.a, self.matchup.b
         own = {name: value for name, value in self.settings.items() if name in SETTINGS}
+        for letter, side in ("a", a), ("b", b):  # So that other weights bring their own.
+            if side.quiescence == side.evaluation.quiescence:
+                del own[f"quiescence_{letter}"]
         own |= {
             "games": TEST_GAMES,
+            "vary_openings": True,  # These games have no exploration to vary them.
             "weights_a": self.evaluation(learner),
             "weights_b": b.evaluation,
         }
@@ -136,7 +142,7 @@ class LearnResult:
         }
 
 
-def _stays_complete(side: Contender) -> bool:
+def _stays_complete(side: SideConfig, board: int) -> bool:
     variant = side.variant
-    in_range = variant.link_range is None or variant.link_range >= UNLIMITED_RANGE
-    return side.network.links == len(PAIRS) and in_range and not variant.cuts
+    in_range = variant.link_range is None or variant.link_range >= board - 1
+    return side.network.links == len(pairs(side.network.size)) and in_range and not variant.cuts

@@ -1,5 +1,6 @@
 """Turns a matchup into the task that plays it, and a table with two games for each set-up."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,13 +11,15 @@ from jax import lax
 
 from jaxcheckers.compiler import kernels
 from jaxcheckers.compiler.programs import program
+from jaxcheckers.game.geometry import Geometry
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.start import start
-from jaxcheckers.game.variants import Variants, traits
+from jaxcheckers.game.variants import Variants, as_data
 from jaxcheckers.matches.config import Matchup
 from jaxcheckers.matches.policies import Policies
 from jaxcheckers.networks.families import PLAIN
 from jaxcheckers.networks.placement import Lineup, Recipe, draw_lineup
+from jaxcheckers.networks.rows import WRITTEN_OUT
 from jaxcheckers.runtime.games import Game, Observer, PlayGames
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.table import Table
@@ -42,6 +45,7 @@ class SetUps(NamedTuple):
     number: tuple[Word, Word]  # The low and high words of the set-up's number.
     a: Side
     b: Side
+    geometry: Geometry
     epsilon: Word = None  # As in `Game`.
 
 
@@ -57,13 +61,14 @@ def set_ups_for(matchup: Matchup, wanted: range, families: bool = False) -> SetU
     if families:
         recipes = [r._replace(family=PLAIN) if r.family is None else r for r in recipes]
     a, b = map(Side, recipes, variants, agents)
-    return SetUps(rng.key_from_seed(matchup.seed), numbers(wanted), a, b)
+    return SetUps(rng.key_from_seed(matchup.seed), numbers(wanted), a, b, matchup.geometry)
 
 
 def program_of(matchup: Matchup) -> Any:
     """What matchups have in common if they can share a table: one task, and rows of one shape."""
     task, *columns = _prepare(matchup)
-    return jax.tree.structure((task, columns)), tuple(map(id, jax.tree.leaves(task)))
+    sizes = matchup.board, matchup.a.network.size, matchup.b.network.size
+    return sizes, jax.tree.structure((task, columns)), tuple(map(id, jax.tree.leaves(task)))
 
 
 def _prepare(
@@ -71,15 +76,14 @@ def _prepare(
 ) -> tuple[PlayGames, Sequence[Variants], list[Agent]]:
     """The task, and what each side puts in a row of the table besides its network."""
     sides = matchup.a, matchup.b
-    variants = traits([side.variant for side in sides])
-    depths, evaluations = [side.depth for side in sides], [side.evaluation for side in sides]
-    searcher, panel, agents = prepare_search(
-        matchup.rules, depths, evaluations, variants[0].has_link_actions, **options
+    variants = as_data([side.variant for side in sides], matchup.geometry.board)
+    searcher, evaluations, agents = prepare_search(
+        matchup.rules, matchup.players, variants[0], **options
     )
     if policies := Policies.of(matchup.a.policy, matchup.b.policy):
         for n, policy in enumerate(policies):
             agents[n] = agents[n]._replace(policy=np.uint32(0 if policy is None else n + 1))
-    return PlayGames(searcher, panel, policies, observer), variants, agents
+    return PlayGames(searcher, evaluations, policies, observer), variants, agents
 
 
 def numbers(set_ups: range) -> tuple[Word, Word]:
@@ -110,7 +114,12 @@ def blank(set_ups: SetUps, rules: Rules, hardware: Hardware) -> Table:
 
 
 def _arguments(set_ups: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUps, Word, Rules]:
-    size, block = len(set_ups.number[0]), hardware.lanes
+    # Large graphs are drawn in loops, whose turns are too short unless a block is larger.
+    widening = 4 if set_ups.geometry.vertices > WRITTEN_OUT else 1
+    size, block = (
+        len(set_ups.number[0]),
+        math.gcd(widening * hardware.lanes, hardware.capacity // 2),
+    )
 
     def in_blocks(leaf: Word) -> Word:
         if np.ndim(leaf) == 0:
@@ -122,18 +131,34 @@ def _arguments(set_ups: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUp
     return jax.tree.map(in_blocks, set_ups), np.int32(-(-size // block)), rules
 
 
-def draw(set_ups: SetUps, rules: Rules) -> tuple[tuple[Lineup, Lineup], tuple[Game, Game]]:
-    """Each set-up's A and B, and its games: that in which A is Black, and the other."""
-    a_key, b_key, first_key, second_key = _keys(set_ups.seed, set_ups.number)
-    a, b = _draw_lineup(set_ups.a.recipe, a_key), _draw_lineup(set_ups.b.recipe, b_key)
-    variants, agents = (set_ups.a.variants, set_ups.b.variants), (set_ups.a.agent, set_ups.b.agent)
-    starts = _start((a, b), variants, rules), _start((b, a), variants[::-1], rules)
-    first = Game(starts[0], first_key, agents[0], agents[1], set_ups.epsilon)
-    second = Game(starts[1], second_key, agents[1], agents[0], set_ups.epsilon)
-    return (a, b), (first, second)
+def draw(set_ups: SetUps, rules: Rules) -> tuple[tuple[Lineup, Lineup], Game]:
+    """Each set-up's A and B, and its games. A is Black in the even games, and White in the odd."""
+    a_key, b_key, *game_keys = _keys(set_ups.seed, set_ups.number)
+    geometry, size = set_ups.geometry, len(set_ups.number[0])
+    a = _draw_lineup(set_ups.a.recipe, a_key, geometry)
+    b = _draw_lineup(set_ups.b.recipe, b_key, geometry)
+
+    def in_turn(even: Any, odd: Any) -> Any:
+        def column(*both: Word) -> Word:
+            return jnp.stack([jnp.broadcast_to(leaf, size) for leaf in both], 1).ravel()
+
+        return jax.tree.map(column, even, odd)
+
+    ours = a.widened(geometry.vertices), set_ups.a.variants, set_ups.a.agent
+    theirs = b.widened(geometry.vertices), set_ups.b.variants, set_ups.b.agent
+    black, white = in_turn(ours, theirs), in_turn(theirs, ours)
+    lineups, variants, agents = zip(black, white, strict=True)
+    epsilon = in_turn(set_ups.epsilon, set_ups.epsilon)
+    games = Game(_start(lineups, variants, rules, geometry), in_turn(*game_keys), *agents, epsilon)
+    return (a, b), games
 
 
-_draw_lineup, _start = kernels.fuse(draw_lineup), kernels.fuse(start)
+_start = kernels.fuse(start)
+
+
+@kernels.fuse
+def _draw_lineup(recipe: Recipe, key: rng.Key, geometry: Geometry) -> Lineup:
+    return draw_lineup(recipe, key, geometry.board.per_row)
 
 
 def _set_up(set_ups: SetUps, blocks: Word, rules: Rules) -> Table:
@@ -150,8 +175,7 @@ def _set_up(set_ups: SetUps, blocks: Word, rules: Rules) -> Table:
 
 @jax.jit
 def _block(set_ups: SetUps, number: Word, rules: Rules) -> Table:
-    _, (first, second) = draw(take(set_ups, number), rules)
-    return Table.of(first).interleave(Table.of(second))
+    return Table.of(draw(take(set_ups, number), rules)[1])
 
 
 @kernels.fuse

@@ -1,9 +1,12 @@
 """The one error that bad input raises, and the checks that many callers share."""
 
+import contextlib
 import numbers
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import cast
+
+import numpy as np
 
 # Control characters, the overrides of writing direction, the halves of surrogate pairs (Python's
 # stand-ins for the bytes of a file name that are not UTF-8), and two codes that XML forbids.
@@ -14,6 +17,15 @@ _UNPRINTABLE = re.compile(
 
 class InputError(ValueError):
     """Bad input. The message is one line that names the cause and the fix."""
+
+
+@contextlib.contextmanager
+def located(place: object) -> Iterator[None]:
+    """Puts a place, such as a file's path, before the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(printable(f"{place}: {error}")) from None
 
 
 def printable(text: str) -> str:
@@ -50,6 +62,13 @@ def real_number(name: str, value: object, lowest: float, highest: float) -> floa
     if real and lowest <= cast(float, value) <= highest:
         return float(cast(float, value))
     raise InputError(f"{name} must be a number from {lowest:g} to {highest:g}, not {shown(value)}")
+
+
+def switch(name: str, value: object) -> bool:
+    """`value` as a bool, if it is one."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be true or false, not {shown(value)}")
+    return bool(value)
 
 
 def one_of(name: str, value: object, choices: Collection[str]) -> str:

@@ -89,15 +89,14 @@ def test_one_network_however_it_was_saved(form, saved):
     named = form in NAMED_TEXTS
     network = jc.as_network(saved(NAMED_TEXTS[form] if named else NUMBERED_TEXTS[form.strip()]))
     assert list(network.labels) == (NAMES if named else list(range(9)))
-    assert network.added == 3
-    assert network.adjacency.tolist() == np.pad(MATRIX, (0, 3)).tolist()
+    assert network.adjacency.tolist() == MATRIX.tolist()
 
 
 def test_graphs_arrays_and_files_play_the_same_games(saved, tmp_path):
     np.save(tmp_path / "net.npy", MATRIX)
     adjacency_list = saved("\n".join(nx.generate_adjlist(NUMBERED)), "net.adjlist")
     forms = NAMED, nx.MultiDiGraph(NUMBERED), MATRIX, tmp_path / "net.npy", adjacency_list
-    results = [jc.match(form, "hub:11", depth=0, games=400) for form in forms]
+    results = [jc.match(form, "hub:11", depth=0, games=400, pieces=12) for form in forms]
     assert len({(result.wins, result.draws, result.plies) for result in results}) == 1
     assert results[0].settings["vertices_a"][:9] == NAMES
     assert results[0].settings["added_vertices_a"] == 3
@@ -121,8 +120,6 @@ def test_any_text_gives_a_graph_or_an_input_error(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("".join(f"hub,n{n}\n" for n in range(1, 14)), "14 vertices"),
-        (nx.to_graph6_bytes(nx.path_graph(13)).decode(), "13 vertices"),
         ("0,1,2\n1,2,3\n2,3,1\n", "line 1, '0,1,2', could be a link or a row of a matrix"),
         ("0 1 0 1\n1 0 1 0\n0 1 0 1\n", "line 1.*not square"),
         ("0 1 0 0\n1 0 1\n0 1 0 1\n0 0 1 0", "line 2.*not square"),
@@ -153,7 +150,7 @@ def test_any_text_gives_a_graph_or_an_input_error(text):
         ("<graphml><graph>", "not GraphML"),
         ('{"nodes": [{"id": 1}], "edges": [[1, 2]]}', "ends at 2"),
         ('{"nodes": [{"id": 1, "square": 3}, {"id": 2}], "edges": []}', "no square for vertex 2"),
-        ('{"format": "jaxcheckers-network", "version": 2}', "version 2"),
+        ('{"format": "jaxcheckers-network", "version": 3}', "version 3"),
     ],
     ids=lambda value: value[:20],
 )
@@ -189,9 +186,15 @@ def test_the_output_says_what_was_ignored(saved, capsys):
         "links of weight 0, repeated links, self-loops, weights, line 1, the column 'kind'"
         in capsys.readouterr().out
     )
-    assert run(["match", path, "hub:11", "--depth", "0", "--games", "2"]) == 0
+    assert run(["match", path, "hub:11", "--pieces", "12", "--depth", "0", "--games", "2"]) == 0
     assert "Ignored in A" in capsys.readouterr().out
     assert jc.as_network(np.triu(np.ones((3, 3)))).ignored == ("direction", "self-loops")
+
+
+def test_a_graph_too_large_to_play_is_refused(saved):
+    path = saved(nx.to_graph6_bytes(nx.path_graph(31)).decode())
+    with pytest.raises(jc.InputError, match=r"net\.txt has 31 vertices.* at most 30"):
+        jc.match(path, "hub:11")
 
 
 def test_names_are_safe_to_print(saved):
@@ -217,7 +220,7 @@ def test_a_placed_network_reads_back_here_and_in_networkx(tmp_path):
     path, squares = tmp_path / "placed", dict(zip(NAMES, range(12, 3, -1), strict=True))
     jc.write_network(jc.as_network(NAMED, squares), path)
     network = jc.as_network(path)
-    assert network.placement == (*range(12, 3, -1), 1, 2, 3)
+    assert network.sized(12).placement == (*range(12, 3, -1), 1, 2, 3)
     theirs = nx.node_link_graph(json.loads(path.read_text("utf-8")), edges="edges")
     assert nx.utils.edges_equal(theirs.edges, NAMED.edges)
     assert nx.utils.edges_equal(network.edges, NAMED.edges)
@@ -231,14 +234,14 @@ def test_a_placed_network_reads_back_here_and_in_networkx(tmp_path):
 
 def test_the_network_command_keeps_names_and_says_what_it_added(saved, tmp_path, capsys):
     path, picture = saved(lines("{},{}").replace("Gus", "<b>$Gus$")), tmp_path / "net.svg"
-    assert run(["network", path, "--picture", str(picture)]) == 0
+    assert run(["network", path, "--pieces", "12", "--picture", str(picture)]) == 0
     assert "filled up to 12 with 3 unlinked" in capsys.readouterr().out
     assert "Zoë O'Neil" in picture.read_text("utf-8")
     assert "<b>" not in picture.read_text("utf-8")
     assert run(["network", path, "--picture", str(picture)]) == 2
     assert "already exists" in capsys.readouterr().err
 
-    assert run(["match", path, "hub:11", "--depth", "0", "--games", "2"]) == 0
+    assert run(["match", path, "hub:11", "--pieces", "12", "--depth", "0", "--games", "2"]) == 0
     assert "filled up to 12 with 3 unlinked" in capsys.readouterr().out
 
 

@@ -37,9 +37,9 @@ def random_game(rng, position, **rules):
     while not game.over() and (route or len(moves) < 60):
         action = rng.choice(game.actions() if rng.random() < 0.3 else game.hops() or game.actions())
         after = game.after(action)
-        if action >= reference.LAY:
-            low, high = reference.PAIRS[(action - reference.LAY) % 66]
-            moves.append(f"{'lay' if action < reference.CUT else 'cut'}:{low}-{high}")
+        if action >= reference.USUAL.lay:
+            low, high = reference.USUAL.pairs[(action - reference.USUAL.lay) % 66]
+            moves.append(f"{'lay' if action < reference.USUAL.cut else 'cut'}:{low}-{high}")
         else:
             route = [*(route or [action // 4 + 1]), *after.board.keys() - game.board.keys()]
             if after.turn != game.turn:
@@ -231,7 +231,7 @@ def test_a_result_that_the_board_contradicts_gets_a_note(saved):
         ("11-15 { a { b } }", "syntax", None, 1, "nested"),
         ('[Black "me]\n11-15', "syntax", None, 0, "no tag"),
         ('[FEN "B:W1,1:B2"]', "set_up", None, 0, "two pieces"),
-        ('[NetworkCheckers "2"]', "set_up", None, 0, "version"),
+        ('[NetworkCheckers "3"]', "set_up", None, 0, "version"),
         ('[WhiteLinks "0-12"]', "set_up", None, 0, "0 to 11"),
         ('[BlackVertices "1:0"]', "set_up", None, 0, "each of Black's squares"),
         ('[GameType "20"] 32-28', "other_game", None, 0, "not English draughts"),
@@ -261,6 +261,7 @@ scraps = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(0, len(SOUND)), st.integers(0, 9), scraps | st.text())))
 @settings(max_examples=100)
 def test_damaged_text_gives_located_errors(saved, damage):

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import jaxcheckers as jc
-from jaxcheckers.game.diagram import as_diagram
+from jaxcheckers.game.diagram import as_diagram, start_diagram
 from jaxcheckers.viz.animation import to_animation
-from jaxcheckers.viz.scene import cell, dark_squares
+from jaxcheckers.viz.replay import to_html
+from jaxcheckers.viz.scene import cell
 from jaxcheckers.viz.story import story_of
 from jaxcheckers.viz.words import short_labels
 from tests.viz.games import HUB_FALLS, RELAYS, thirty_a_side
@@ -37,7 +38,7 @@ def test_labels_are_short_and_differ_whatever_the_order(names):
 @pytest.mark.parametrize("board", [6, 8, 10, 12])
 def test_squares_are_numbered_along_the_dark_cells(board):
     dark = [(x, y) for y in range(board) for x in range(board) if (x + y) % 2]
-    assert [cell(square, board) for square in dark_squares(board)] == dark
+    assert [cell(square, board) for square in range(1, len(dark) + 1)] == dark
 
 
 def test_captures_are_told():
@@ -51,6 +52,14 @@ def test_captures_are_told():
     assert story.heaviest_blow == (3, 1)
 
 
+def test_vertices_that_are_not_in_play_claim_no_label():
+    start = start_diagram(8, 3)
+    black = dataclasses.replace(start.black, edges=[(0, 1)], variant=jc.Variant(secret=True))
+    game = jc.Transcript((), dataclasses.replace(start, black=black), names=("123", "123"))
+    assert story_of(game).labels == [["1", "2", "3"], ["", "", ""]]
+    assert "links are secret" in to_html(game)
+
+
 def test_link_actions_and_takeovers_are_told():
     start = {
         "turn": "black",
@@ -58,7 +67,7 @@ def test_link_actions_and_takeovers_are_told():
         "white": {"men": {17: 0, 22: 1, 30: 2}, "edges": [[0, 1]], "cuts": 1},
     }
     game = jc.Transcript(("lay:1-2", "1-5", "cut:0-1"), as_diagram(start))
-    assert [frame.deed for frame in story_of(game).frames[1:]] == [
+    assert [frame.summary for frame in story_of(game).frames[1:]] == [
         "lays a link between piece 1 and piece 2, and connects its own piece 2",
         "",
         "cuts the link between piece 0 and piece 1, and cuts off piece 0",

@@ -14,9 +14,10 @@ import numpy as np
 from jaxcheckers.evaluation.weights import as_evaluation, read_weights
 from jaxcheckers.matches.config import SETTINGS, Matchup
 from jaxcheckers.matches.manifest import with_kept_settings
-from jaxcheckers.networks.graph import PAIRS
-from jaxcheckers.networks.network import Network, as_network, from_text
-from jaxcheckers.support.errors import InputError, shown, whole_number
+from jaxcheckers.networks.graph import MAX_VERTICES, pairs
+from jaxcheckers.networks.naming import as_network, from_text
+from jaxcheckers.networks.network import Network
+from jaxcheckers.support.errors import InputError, located, shown, whole_number
 from jaxcheckers.support.parsing import parse_toml
 from jaxcheckers.support.reading import read_text
 from jaxcheckers.support.writing import PathLike
@@ -62,10 +63,8 @@ def as_grid(grid: PathLike | Mapping[str, Any] | Grid, out: PathLike | None = No
     if not isinstance(grid, str | os.PathLike):
         raise InputError(f"a sweep takes a TOML file or a dictionary, not {shown(grid)}")
     table = parse_toml(read_text(grid), grid)
-    try:
+    with located(grid):
         return _from_table(table, os.path.dirname(grid), kept)
-    except InputError as error:
-        raise InputError(f"{grid}: {error}") from None
 
 
 def _from_table(given: Mapping[str, Any], folder: str, kept: dict[str, Any]) -> Grid:
@@ -179,5 +178,5 @@ def _checked(key: str, item: Any, folder: str) -> tuple[Any, Any]:
     if not isinstance(item, str | int | float):
         raise InputError(f"{key} takes a value, a list of them or a range, not {shown(item)}")
     if key == "links":
-        item = whole_number(key, item, 0, len(PAIRS))
+        item = whole_number(key, item, 0, len(pairs(MAX_VERTICES)))
     return item, item
