@@ -1,7 +1,7 @@
 """Makes `files/`. It needs the release that they stand for, and they are never made again.
 
-git worktree add /tmp/released 490743a
-PYTHONPATH=/tmp/released python tests/released/make.py NEW_FOLDER
+git worktree add ../released 490743a
+PYTHONPATH=../released python tests/released/make.py NEW_FOLDER
 """
 
 import json
