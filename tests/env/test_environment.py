@@ -156,6 +156,7 @@ def test_auto_reset_under_two_vmaps_and_under_the_wrapper_of_pgx():
     assert (np.asarray(state.ply) == 1).all()
 
 
+@pytest.mark.slow
 def test_every_variant_is_in_the_actions_and_the_observation():
     env = jc.make(control="veto", link_range=3, spare_links_black=1, cuts_white=2)
     assert env.variants == (jc.Variant("veto", 3, 1, 0), jc.Variant("veto", 3, 0, 2))

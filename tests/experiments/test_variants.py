@@ -6,6 +6,7 @@ import pytest
 import jaxcheckers as jc
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [0, 2])
 @pytest.mark.parametrize(
     ("network", "variant"),

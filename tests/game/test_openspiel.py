@@ -47,7 +47,12 @@ def random_game(size, key):
 
 
 @pytest.mark.parametrize(
-    ("board", "games"), [(8, 300), pytest.param(10, 30, marks=pytest.mark.slow), (12, 15)]
+    ("board", "games"),
+    [
+        (8, 300),
+        pytest.param(10, 30, marks=pytest.mark.slow),
+        pytest.param(12, 15, marks=pytest.mark.slow),
+    ],
 )
 def test_random_games_agree_hop_for_hop(board, games):
     size = Size(board)

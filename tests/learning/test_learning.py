@@ -89,9 +89,11 @@ def test_the_update_is_eqs_15_and_16_through_one_of_the_tied_leaves():
     [
         ("random:20", {"depth_a": 3, "depth_b": 1, "games": 2}),
         ("random:14", {"depth_a": 2, "depth_b": 3, "games": 1}),
-        ("random:7", LINK_ACTIONS),
-        ("hub:6", SHALLOW | {"board": 6, "quiescence": 2, "secret": True}),
-        ("random:5", SHALLOW | {"board": 10, "pieces": 5}),
+        pytest.param("random:7", LINK_ACTIONS, marks=pytest.mark.slow),
+        pytest.param(
+            "hub:6", SHALLOW | {"board": 6, "quiescence": 2, "secret": True}, marks=pytest.mark.slow
+        ),
+        pytest.param("random:5", SHALLOW | {"board": 10, "pieces": 5}, marks=pytest.mark.slow),
         pytest.param("random:12", ALL_VARIANTS, marks=pytest.mark.slow),
     ],
     ids=["depths 3 and 1", "depths 2 and 3", "link actions", "secret", "board 10", "all variants"],
@@ -217,6 +219,7 @@ def by_arrays(params, position):
     return (params["layer"]["pieces"] * (jnp.array(counts[0]) - jnp.array(counts[1]))).sum()
 
 
+@pytest.mark.slow
 def test_a_users_function_of_arrays_learns_as_the_same_sum_of_advisors_does():
     start = {"men": 1.0137, "royals": 1.2391}
     own = jc.Evaluation(by_arrays, {"layer": {"pieces": np.float32(list(start.values()))}})

@@ -41,7 +41,8 @@ def test_perft_on_other_boards(case, depth):
     assert [jc.perft(n + 1, **size) for n in range(len(counts))] == counts
 
 
-@pytest.mark.parametrize("board", [10, pytest.param(12, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("board", [10, 12])
 def test_the_walk_follows_every_route_of_the_longest_captures(board, monkeypatch):
     """A king in a lattice of men, whose routes the host also lists one by one."""
     size = Size(board)

@@ -76,6 +76,7 @@ def assert_mean(values, exact):
     assert abs(values.mean() - exact) < 4 * stats.sem(values)
 
 
+@pytest.mark.slow
 def test_connected_graphs_on_30_vertices_have_the_known_means():
     n, draw = 30, drawer("connected", 30, 2000)
     trees, rings = draw(29), draw(30)

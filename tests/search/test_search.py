@@ -34,7 +34,7 @@ def as_described(value):
         ((), (1, 2, 3), 12, 400, {}, 0, (8,)),
         ((), (1, 2, 3), 8, 150, OTHER_RULES, 0, (8,)),
         ((), (4, 5, 6, 7, 8), 2, 40, {}, 0, (8,)),
-        (("control",), (1, 2, 3), 9, 150, {}, 0, (8,)),
+        pytest.param(("control",), (1, 2, 3), 9, 150, {}, 0, (8,), marks=pytest.mark.slow),
         (("spare_links", "cuts"), (1, 2, 3), 5, 200, {}, 0, (8,)),
         pytest.param(VARIANTS, (1, 2, 3), 5, 200, {}, 0, (8,), marks=pytest.mark.slow),
         ((), (1, 2), 12, 200, {}, 3, (8,)),

@@ -98,6 +98,7 @@ def test_the_equal_number_of_links_is_where_the_score_is_a_half():
         assert worth.equal_links([10, 20], [around(score)] * 2)["links"] is None
 
 
+@pytest.mark.slow
 def test_separate_matches_confirm_every_figure():
     result, graph = assessed(), two_cliques()
 

@@ -126,6 +126,7 @@ def test_a_round_shares_its_set_ups_and_the_reported_games_are_fresh(monkeypatch
     assert found.stderr == pytest.approx(np.hypot(one.stderr, other.stderr) / 2)
 
 
+@pytest.mark.slow
 def test_reported_scores_agree_with_separate_matches_and_beat_the_hub():
     errors = []
     for seed in range(8):
