@@ -101,13 +101,17 @@ class Board(abc.ABC):
         """`bit_of` each square."""
         return tuple(map(self.bit_of, self.squares))
 
+    @functools.cached_property
+    def by_square(self) -> Bitboard:
+        """Each square's own bitboard, in columns that its number indexes. Row 0 is empty."""
+        each = [self.bitboard([]), *(self.bitboard([square]) for square in self.squares)]
+        return jax.tree.map(lambda *words: np.array(words), *each)
+
     def spread(self, squares: Bitboard) -> jax.Array:
         """A bitboard, or an array of them, with a new last axis that has a bool for each square."""
         words = [jnp.asarray(word)[..., None] for word in jax.tree.leaves(squares)]
-        each = jax.tree.map(
-            lambda *rows: np.array(rows), *(self.bitboard([s]) for s in self.squares)
-        )
-        each = jax.tree.map(lambda row: row.reshape(*(1,) * (words[0].ndim - 1), -1), each)
+        shape = (*(1,) * (words[0].ndim - 1), -1)
+        each = jax.tree.map(lambda column: column[1:].reshape(shape), self.by_square)
         return self.from_words(words) & each != 0
 
     def region(self, holds: Callable[..., object]) -> Bitboard:

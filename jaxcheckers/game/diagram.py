@@ -8,7 +8,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import jax
 import numpy as np
 
 from jaxcheckers.game.board import BLACK, COLOURS, WHITE, Board, board_of
@@ -174,9 +173,7 @@ def to_columns(diagrams: Sequence[Diagram], vertices: int | None = None) -> Posi
 
     def bitboards(squares: np.ndarray) -> list[Bitboard]:
         """For each row of squares, their bitboards."""
-        each = [board.bitboard([]), *(board.bitboard([square]) for square in board.squares)]
-        table = jax.tree.map(lambda *words: np.array(words), *each)
-        return [take(table, row) for row in squares]
+        return [take(board.by_square, row) for row in squares]
 
     white = np.array([diagram.turn == "white" for diagram in diagrams])
     ours, theirs = np.where(white, squares[::-1], squares)
