@@ -65,20 +65,18 @@ def _random_links(links: Count, key: rng.Key, vertices: int, avoiding: Rows | No
     """Uniform links, each given at its lower end: a pair is taken with chance needed / left."""
     pairs = len(graphs.pairs(vertices))
 
-    @kernels.fuse
-    def link_upwards(carry: Any, vertex: tuple[Count, VertexSet]) -> tuple[Any, VertexSet]:
-        (needed, left, number), (low, avoided), row = carry, vertex, ZERO
-        for high in range(1, vertices):
+    def link_upwards(carry: Any, low: Count, avoided: VertexSet) -> tuple[Any, VertexSet]:
+        (needed, left, number), row = carry, ZERO
+        for high in rows.higher_than(low, vertices):
             is_pair = (low < high).astype(np.uint32)
-            free = is_pair if avoided is None else is_pair & ~avoided >> high
+            free = is_pair if avoiding is None else is_pair & ~avoided >> high
             taken = free & (rng.below(key, number, left, pairs) < needed).astype(np.uint32)
             row |= taken << high
             needed, left, number = needed - taken, left - free, number + is_pair
         return (needed, left, number), row
 
     left = np.uint32(pairs) - (ZERO if avoiding is None else count(avoiding) >> 1)
-    each = rows.numbers(vertices), avoiding and jnp.stack(avoiding)
-    return list(lax.scan(link_upwards, (links, left, ZERO), each)[1])
+    return rows.scan(link_upwards, (links, left, ZERO), avoiding or [ZERO] * vertices)
 
 
 def _some_links(graph: Graph, key: rng.Key) -> Graph:

@@ -7,7 +7,7 @@ import numpy as np
 
 from jaxcheckers.networks import rows
 from jaxcheckers.networks.families import draw_graph
-from jaxcheckers.networks.graph import Graph, from_lower_rows
+from jaxcheckers.networks.graph import Graph
 from jaxcheckers.networks.rows import Rows
 from jaxcheckers.support import rng
 from jaxcheckers.support.bits import ZERO, Count, Word, count, divide, pick, select, total, when
@@ -61,8 +61,8 @@ def draw_lineup(recipe: Recipe, key: rng.Key, per_row: int) -> Lineup:
     neighbours = draw_graph(recipe.family, recipe.graph, recipe.random_links, rng.derive(key, 0))
     homes = _place(recipe, neighbours, rng.derive(key, 1), per_row)
     origins = _shuffled_order([ZERO] * len(homes), rng.derive(key, 2))
-    graph = from_lower_rows(rows.renumbered(neighbours, origins))
-    homes = rows.for_each(lambda origin: pick(homes, origin), origins)
+    graph = rows.renumbered(neighbours, origins)
+    homes = rows.for_each(lambda _, origin: pick(homes, origin), origins)
     return Lineup(graph, tuple(homes), tuple(origins))
 
 
@@ -85,4 +85,4 @@ def _shuffled_order(tiers: list[Count], key: rng.Key) -> list[Count]:
         bars = (own + (other < vertex).astype(np.uint32) for other in rows.numbers(len(lots)))
         return total((lot < bar).astype(np.uint32) for lot, bar in zip(lots, bars, strict=True))
 
-    return rows.for_each(place, list(rows.numbers(len(lots))), lots)
+    return rows.for_each(place, lots)
