@@ -3,11 +3,13 @@
     python experiments/benchmarks/environment_speed.py [BATCH ...]
 
 Both run in the same loop. Pgx's `connect_four` is timed with each of three samplers, and its
-fastest counts. The observation is ignored, written out, summed, or fed to a linear layer.
+fastest counts. The observation is ignored, written out, summed, or fed to a linear layer. Ours
+is read both whole and packed.
 """
 
 import argparse
 import itertools
+import operator
 import statistics
 import time
 
@@ -40,24 +42,25 @@ def by_key_bits(key, state):
     return sum((count <= skipped).astype(jnp.int32) for count in counts)
 
 
-def timer(init, step, sample, batch, observed):
+def timer(init, step, sample, attribute, batch, observed):
     """A function that runs the compiled loop once, and returns its steps a second."""
+    observe = operator.attrgetter(attribute)
 
     def advance(carry, key):
         state, total, _ = carry
         keys = jax.random.split(key, batch)
         state = jax.vmap(step)(state, jax.vmap(sample)(keys, state), keys)
         total += state.rewards[:, 0]
-        features = state.observation.reshape(batch, -1)
+        features = observe(state).reshape(batch, -1)
         if observed == "summed":
             total += features.sum(1).astype(jnp.float32)
         elif observed == "linear":
             total += features.astype(jnp.float32) @ jnp.linspace(0, 1, features.shape[1])
-        return (state, total, state.observation if observed == "written" else None), None
+        return (state, total, observe(state) if observed == "written" else None), None
 
     @jax.jit
     def run(state, key):
-        carry = state, jnp.zeros(batch), state.observation if observed == "written" else None
+        carry = state, jnp.zeros(batch), observe(state) if observed == "written" else None
         return jax.lax.scan(advance, carry, jax.random.split(key, STEPS))[0]
 
     key = jax.random.key(0)
@@ -76,17 +79,24 @@ def main(batches):
     """Prints a table of median speeds. The contenders take turns, so that noise hits them alike."""
     ours = jaxcheckers.make("random:20", "hub:20", auto_reset=True)
     theirs = pgx.make("connect_four")
-    contenders = [(ours.init, ours.step, ours.random_action)]
+    contenders = [
+        (ours.init, ours.step, ours.random_action, attribute)
+        for attribute in ("observation", "packed_observation")
+    ]
     for sampler in by_gumbel, by_counting, by_key_bits:
-        contenders.append((theirs.init, auto_reset(theirs.step, theirs.init), sampler))
+        contenders.append(
+            (theirs.init, auto_reset(theirs.step, theirs.init), sampler, "observation")
+        )
 
-    print("batch  observed  jaxcheckers  connect_four  ratio  (million steps a second)")
+    print("Millions of steps a second, and ratios to connect_four:")
+    print("batch  observed  connect_four  whole  ratio  packed  ratio")
     for batch, observed in itertools.product(batches, ("ignored", "written", "summed", "linear")):
         timers = [timer(*contender, batch, observed) for contender in contenders]
         runs = [[rate() / 1e6 for rate in timers] for _ in range(REPEATS)]
-        own, *others = map(statistics.median, zip(*runs, strict=True))
+        whole, packed, *others = map(statistics.median, zip(*runs, strict=True))
         best = max(others)
-        print(f"{batch:5}  {observed:>8}  {own:11.1f}  {best:12.1f}  {own / best:5.1f}")
+        print(f"{batch:5}  {observed:>8}  {best:12.1f}  {whole:5.1f}  {whole / best:5.1f}", end="")
+        print(f"  {packed:6.1f}  {packed / best:5.1f}", flush=True)
 
 
 if __name__ == "__main__":

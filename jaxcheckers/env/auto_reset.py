@@ -1,7 +1,8 @@
 """Replacing finished games under a user's own `vmap`, at the cost of those games alone.
 
 Under `vmap` a `cond` runs both branches in every lane, and a set-up costs as much as twenty steps.
-So the batched form is written by hand: it gathers the few lanes that want a game.
+So the CPU's batched form is written by hand: it gathers the few lanes that want a game. An
+accelerator would have to ask the host how many those are, and sets up a game in every lane instead.
 """
 
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from jax import Array, lax
 from jaxcheckers.compiler import unstable
 from jaxcheckers.game.state import State
 from jaxcheckers.support import rng
+from jaxcheckers.support.bits import select
 
 # A round serves one lane in so many: a few more than finish in one step of random play.
 _LANES_PER_PLACE = 40
@@ -23,6 +25,15 @@ _VECTOR = 16
 
 def renew(deal: Callable[[rng.Key], State], wanted: Array, key: rng.Key, game: State) -> State:
     """`deal(key)` where it is wanted, and `game` elsewhere. `deal` also takes arrays of keys."""
+    return lax.platform_dependent(
+        cpu=lambda: _where_wanted(deal, wanted, key, game),
+        default=lambda: select(wanted, deal(key), game),
+    )
+
+
+def _where_wanted(
+    deal: Callable[[rng.Key], State], wanted: Array, key: rng.Key, game: State
+) -> State:
     if unstable.PLAIN:
         return lax.cond(wanted, lambda: deal(key), lambda: game)
 

@@ -2,15 +2,17 @@
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from jaxcheckers.compiler import kernels
+from jaxcheckers.compiler.barrier import written_out
 from jaxcheckers.game import rules
 from jaxcheckers.game.board import Board
 from jaxcheckers.game.position import Position, vertex_squares
 from jaxcheckers.game.state import State
 from jaxcheckers.networks.graph import lower_rows, pairs, vertex_bit
-from jaxcheckers.support.bits import ZERO, Bitboard, Count, Flag, has, select, union, when
+from jaxcheckers.support.bits import ONE, ZERO, Bitboard, Count, Flag, has, select, union, when
 
 
 @jax.jit
@@ -18,7 +20,24 @@ def observe(state: State, white: Array) -> Array:
     """`bool[..., rows, squares in a row, planes]`, with one side's pieces as its own."""
     board = state.position.board
     planes = jax.tree.map(lambda *words: jnp.stack(words, -1), *_planes(state.game, white))
-    by_square = board.spread(planes).mT
+    return _in_rows(board, written_out(board.spread(planes, axis=-2)))
+
+
+@jax.jit
+def observe_packed(state: State, white: Array) -> Array:
+    """`observe` with eight planes to a byte, the first of them in its lowest bit."""
+    board, planes = state.position.board, _planes(state.game, white)
+
+    def byte(eight: list[Bitboard]) -> Array:
+        bits = (when(board.spread(plane), ONE << np.uint32(b)) for b, plane in enumerate(eight))
+        return union(bits).astype(np.uint8)
+
+    return _in_rows(
+        board, jnp.stack([byte(planes[n : n + 8]) for n in range(0, len(planes), 8)], -1)
+    )
+
+
+def _in_rows(board: Board, by_square: Array) -> Array:
     return by_square.reshape(*by_square.shape[:-2], board.size, board.per_row, -1)
 
 

@@ -8,7 +8,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from jaxcheckers.env.observation import observe
+from jaxcheckers.env.observation import observe, observe_packed
 from jaxcheckers.game.state import State
 from jaxcheckers.support import rng
 from jaxcheckers.support.writing import PathLike, write_text
@@ -53,6 +53,11 @@ class EnvState(State):
     def observation(self) -> Array:
         """`bool[rows, squares in a row, planes]`, for the current player."""
         return observe(self.game, self.position.white)
+
+    @property
+    def packed_observation(self) -> Array:
+        """`uint8[rows, squares in a row, bytes]`: the observation, with eight planes to a byte."""
+        return observe_packed(self.game, self.position.white)
 
     @property
     def final_observation(self) -> Array:

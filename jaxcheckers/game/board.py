@@ -107,10 +107,11 @@ class Board(abc.ABC):
         each = [self.bitboard([]), *(self.bitboard([square]) for square in self.squares)]
         return jax.tree.map(lambda *words: np.array(words), *each)
 
-    def spread(self, squares: Bitboard) -> jax.Array:
-        """A bitboard, or an array of them, with a new last axis that has a bool for each square."""
-        words = [jnp.asarray(word)[..., None] for word in jax.tree.leaves(squares)]
-        shape = (*(1,) * (words[0].ndim - 1), -1)
+    def spread(self, squares: Bitboard, axis: int = -1) -> jax.Array:
+        """A bitboard, or an array of them, with a new axis that has a bool for each square."""
+        words = [jnp.expand_dims(word, axis) for word in jax.tree.leaves(squares)]
+        shape = [1] * words[0].ndim
+        shape[axis] = -1
         each = jax.tree.map(lambda column: column[1:].reshape(shape), self.by_square)
         return self.from_words(words) & each != 0
 

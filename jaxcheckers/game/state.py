@@ -64,7 +64,7 @@ class State:
         """A mask of the hops and then any link actions. It is all false once the game is over."""
         on_offer = when(~self.over, self.position.hops)
         by_direction = jax.tree.map(lambda *words: jnp.stack(words, -1), *on_offer)
-        by_square = self.position.board.spread(by_direction).mT
+        by_square = self.position.board.spread(by_direction, axis=-2)
         mask = by_square.reshape(*by_square.shape[:-2], actions.hop_actions(self.position.board))
         if not self.position.in_use.has_link_actions:
             return mask

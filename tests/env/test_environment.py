@@ -7,8 +7,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from jax.extend.core import jaxprs_in_params
 
 import jaxcheckers as jc
+from jaxcheckers.env.auto_reset import renew
 from tests import reference
 from tests.support import VARIANTS, keys, squares, states_of
 
@@ -67,6 +69,7 @@ def test_it_has_the_types_of_pgx_and_traces_once():
     for name, shape, dtype in [
         ("current_player", (), np.int32),
         ("observation", (8, 4, 32), bool),
+        ("packed_observation", (8, 4, 4), np.uint8),
         ("legal_action_mask", (128,), bool),
         ("rewards", (2,), np.float32),
         ("terminated", (), bool),
@@ -137,6 +140,37 @@ def test_auto_reset_keeps_the_end_and_draws_new_networks():
     actions = np.where(np.arange(LANES) % 3 == 0, -1, sample(keys(LANES), plain)).astype(np.int32)
     whole = resetting(state, actions)
     chex.assert_trees_all_equal(RESETTING.step(lane(state, 3), 10**30), lane(whole, 3))
+
+
+def operations_off_the_cpu(jaxpr):
+    for eqn in jaxpr.eqns:
+        inner = list(jaxprs_in_params(eqn.params))
+        if platforms := eqn.params.get("branches_platforms"):
+            inner = [inner[platforms.index(None)]]
+        else:
+            yield eqn.primitive.name
+        for each in inner:
+            yield from operations_off_the_cpu(each)
+
+
+def test_on_a_gpu_a_step_never_asks_the_host_and_resets_alike(monkeypatch):
+    state = init(keys(LANES))
+    state, actions = state.replace(final=state.game), sample(keys(LANES), state)
+    actions = actions.at[::3].set(-1)
+    for function, args in (RESETTING.init, [keys(LANES)]), (RESETTING.step, [state, actions]):
+        traced = jax.jit(jax.vmap(function)).trace(*args)
+        assert not {"while", "cond"} & set(operations_off_the_cpu(traced.jaxpr))
+    assert "stablehlo.while" not in traced.lower(lowering_platforms=("cuda",)).as_text()
+
+    def deal(key):
+        return jax.tree.map(lambda leaf: key.low.astype(leaf.dtype), state.game)
+
+    def renewed():
+        return jax.vmap(lambda *args: renew(deal, *args))(actions < 0, state.key, state.game)
+
+    on_cpu = renewed()
+    monkeypatch.setattr(jax.lax, "platform_dependent", lambda cpu, default: default())
+    chex.assert_trees_all_equal(renewed(), on_cpu)
 
 
 @pytest.mark.slow
@@ -224,6 +258,7 @@ def test_the_other_player_sees_the_same_board_from_its_side():
     assert (black[..., [2, 3, 0, 1]] == white[..., :4]).all()
     assert (black[..., 7:] == white[..., 7:]).all()
     assert white[..., 6].all()
+    assert (np.packbits(black, -1, bitorder="little") == state.packed_observation).all()
 
 
 def test_a_built_in_agent_replies_with_a_best_move():

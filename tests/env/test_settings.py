@@ -27,6 +27,8 @@ def test_a_game_on_another_board_agrees_with_the_reference(board, pieces):
         planes = np.asarray(state.observation).reshape(board * board // 2, -1)
         for square, (side, vertex, king) in game.board.items():
             assert planes[square - 1, [2 * (side != game.turn) + king, 8 + vertex]].all()
+        packed = np.asarray(state.packed_observation).reshape(len(planes), -1)
+        assert (packed == np.packbits(planes, -1, bitorder="little")).all()
         assert planes[:, :4].sum() == len(game.board)
         action = chooser.choice(game.actions())
         game, state = game.after(action), env.step(state, action)
@@ -50,6 +52,10 @@ def test_the_observation_does_not_depend_on_a_secret_sides_links():
     first, second = states_of(positions), states_of(others)
     np.testing.assert_array_equal(observe(first, 0), observe(second, 0))
     assert (observe(first, 1) != observe(second, 1)).any((1, 2, 3)).all()
+
+    black_to_move = ~np.asarray(first.position.white)
+    states = (jax.vmap(env.start)(keys(len(positions)), games) for games in (first, second))
+    np.testing.assert_array_equal(*(state.packed_observation[black_to_move] for state in states))
 
 
 def test_an_agent_follows_captures_and_sees_no_secret():
