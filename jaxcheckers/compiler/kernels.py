@@ -1,8 +1,8 @@
 """`fuse`: code for one lane, run over many. It gives what `vmap` gives, many times faster.
 
 A *lane* is one game among those that are played side by side, and a *kernel* is one compiled loop
-over the lanes. `partition.py` cuts a function into parts that each fit a kernel, and
-`reduction.py` makes XLA compile each part as one.
+over the lanes. `operations.py` carries a function to the device, `partition.py` cuts it into parts
+that each fit a kernel there, and `reduction.py` makes XLA compile each part as one.
 """
 
 import functools
@@ -31,11 +31,11 @@ def fuse(function: Callable[..., T]) -> Callable[..., T]:
 
     Arguments and results are pytrees. The function sees a `Shared` argument's value, whole. Runs of
     elementwise code become kernels, and any other code between them is left to XLA. The function
-    is not differentiated.
+    is not differentiated. The keyword `times` is for `repeat`.
     """
 
     @functools.wraps(function)
-    def fused(*args: Any) -> T:
+    def fused(*args: Any, times: int | None = None) -> T:
         leaves, structure = jax.tree.flatten(args)
         leaves = list(map(jnp.asarray, leaves))
         mapped = [not isinstance(arg, Shared) for arg in args for _ in jax.tree.leaves(arg)]
@@ -50,9 +50,10 @@ def fuse(function: Callable[..., T]) -> Callable[..., T]:
 
         if unstable.PLAIN:
             return _over_lanes(one_lane, mapped, len(shape))(*leaves)
-        return _in_kernels(one_lane, leaves, mapped, len(shape))
+        return _in_kernels(one_lane, leaves, mapped, len(shape), times)
 
-    return jax.jit(fused)
+    del fused.__wrapped__  # `jit` would look for `times` among the arguments of `function`.
+    return jax.jit(fused, static_argnames="times")
 
 
 def _over_lanes(function: Callable[..., T], mapped: Sequence[bool], axes: int) -> Callable[..., T]:
@@ -62,11 +63,13 @@ def _over_lanes(function: Callable[..., T], mapped: Sequence[bool], axes: int) -
 
 
 def _in_kernels(
-    one_lane: Callable[..., T], leaves: Sequence[Array], mapped: Sequence[bool], axes: int
+    one_lane: Callable[..., T],
+    leaves: Sequence[Array],
+    mapped: Sequence[bool],
+    axes: int,
+    times: int | None,
 ) -> T:
-    from jaxcheckers.compiler import (
-        reduction,
-    )  # It cannot be imported without JAX's unstable names.
+    from jaxcheckers.compiler import operations  # It needs JAX's unstable names.
 
     pairs = list(zip(leaves, mapped, strict=True))
     types = [jax.ShapeDtypeStruct(() if m else x.shape, x.dtype) for x, m in pairs]
@@ -75,16 +78,26 @@ def _in_kernels(
     # Inside a user's `shard_map`, every lane's value may differ between shards if any input does.
     shard_axes = frozenset().union(*map(unstable.shard_axes, leaves))
     inputs = (unstable.with_shard_axes(shard_axes, x) if m else x for x, m in pairs)
-    run = reduction.in_parts(traced)
+    run = operations.fused(traced) if times is None else operations.repeated(traced, times)
     if shard_axes and all(mapped) and not any(result.shape for result in traced.out_avals):
-        run = reduction.sealed(run, types)
+        run = operations.sealed(run, types)
     outputs = _over_lanes(run, mapped, axes)(*inputs)
     outputs = [unstable.with_shard_axes(shard_axes, jnp.asarray(x)) for x in outputs]
     return jax.tree.unflatten(jax.tree.structure(results), outputs)
 
 
-def repeat(step: Callable[[T], T], times: int | Array, state: T) -> T:
-    """Applies a fused step an even number of times, rounded up, without copying the state.
+def repeat(step: Callable[..., T], times: int | Array, state: T) -> T:
+    """Applies a fused step at least so many times. The state is its last argument, and its result.
+
+    If `times` is a Python number, a GPU takes all the steps in one kernel.
+    """
+    if isinstance(times, int) and not unstable.PLAIN:
+        return step(state, times=times)
+    return in_pairs(step, times, state)
+
+
+def in_pairs(step: Callable[[T], T], times: int | Array, state: T) -> T:
+    """Applies a step an even number of times, rounded up, without copying the state.
 
     A kernel cannot write over its own input. So the steps go in pairs, of which the second writes
     back to where the first one read.

@@ -8,17 +8,26 @@ by the next, so the best cuts are those that the fewest values cross.
 import collections
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from jaxcheckers.compiler.unstable import Jaxpr, JaxprEqn, Literal, Var, dce_jaxpr, jaxprs_in_params
 
-# What one kernel can hold. With more operations, XLA cuts the body into functions that repeat each
-# other's work. With more slots (arrays that it loads or stores, where an input and an output of one
-# type share a slot), LLVM does not vectorise the loop. Either makes it 20 times slower.
-MAX_OPERATIONS = 2000
-MAX_SLOTS = 122
+
+class Limits(NamedTuple):
+    """What one kernel can hold."""
+
+    operations: int
+    slots: int  # Arrays that it loads or stores. An input and an output of one type share a slot.
+
+
+# With more operations, XLA cuts the body into functions that repeat each other's work. With more
+# slots, LLVM does not vectorise the loop. Either makes it 20 times slower.
+CPU = Limits(2000, 122)
+# A slot is two of the kernel's arguments, of which XLA allows 1,024.
+GPU = Limits(100_000, 500)
+FUNCTION = Limits(2000, 500)
 
 _LAUNCH_COST = 15  # Starting a kernel takes as long as loading and storing so many slots.
 _CUTS_CONSIDERED = 250  # Equations are grouped into so many blocks, and no block is cut.
@@ -47,33 +56,52 @@ def simplified(jaxpr: Jaxpr) -> Jaxpr:
     return dce_jaxpr(jaxpr, True, instantiate=True)[0]
 
 
-def parts(jaxpr: Jaxpr) -> Iterator[tuple[Jaxpr, bool]]:
-    """The computation's consecutive parts, and whether each is elementwise."""
+def parts(jaxpr: Jaxpr, limits: Limits | None = None) -> Iterator[tuple[Jaxpr, bool]]:
+    """The computation's consecutive parts, and whether each is elementwise.
+
+    With `limits`, elementwise runs are cut so that each part fits a kernel.
+    """
     last_read = {v: i for i, eqn in enumerate(jaxpr.eqns) for v in _variables(eqn.invars)}
     last_read.update(dict.fromkeys(_variables(jaxpr.outvars), len(jaxpr.eqns)))
-    names = jaxpr.debug_info.with_unknown_names()
     start = 0
     for elementwise, group in itertools.groupby(jaxpr.eqns, _is_elementwise):
         run = list(group)
-        cuts = _best_cuts(run, start, last_read) if elementwise else [0, len(run)]
+        cuts = _best_cuts(run, start, last_read, limits) if limits else [0, len(run)]
         for first, stop in itertools.pairwise(cuts):
             eqns = run[first:stop]
             made = dict.fromkeys(v for eqn in eqns for v in eqn.outvars)
             read = dict.fromkeys(v for eqn in eqns for v in _variables(eqn.invars))
             inputs = [v for v in read if v not in made]
             outputs = [v for v in made if last_read.get(v, 0) >= start + stop]
-            yield Jaxpr((), inputs, outputs, eqns, debug_info=names), elementwise
+            yield part(inputs, outputs, eqns, jaxpr), elementwise
         start += len(run)
 
 
-def _best_cuts(eqns: Sequence[JaxprEqn], start: int, last_read: dict[Any, int]) -> list[int]:
+def part(inputs: Any, outputs: Any, eqns: Sequence[JaxprEqn], whole: Jaxpr) -> Jaxpr:
+    """Some of a computation's equations, as a computation of their own."""
+    return Jaxpr((), inputs, outputs, eqns, debug_info=whole.debug_info.with_unknown_names())
+
+
+def is_elementwise(jaxpr: Jaxpr) -> bool:
+    """Whether a whole computation only does arithmetic on scalars."""
+    return all(map(_is_elementwise, jaxpr.eqns)) and not any(v.aval.shape for v in jaxpr.outvars)
+
+
+def read_by(jaxpr: Jaxpr) -> list[Var]:
+    """The variables that a computation reads or returns."""
+    return _variables([*(atom for eqn in jaxpr.eqns for atom in eqn.invars), *jaxpr.outvars])
+
+
+def _best_cuts(
+    eqns: Sequence[JaxprEqn], start: int, last_read: dict[Any, int], limits: Limits
+) -> list[int]:
     """The cuts with the least traffic between kernels, as a shortest path over blocks of code.
 
     `best[j]` is the least cost of the first j blocks, and `previous[j]` is the block with which the
     last of their kernels then begins.
     """
     size = min(-(-len(eqns) // _CUTS_CONSIDERED), _LARGEST_BLOCK)
-    costs = _costs(eqns, size, {v: i - start for v, i in last_read.items()})
+    costs = _costs(eqns, size, {v: i - start for v, i in last_read.items()}, limits)
     best, previous = np.zeros(len(costs) + 1), [0]
     for last in range(len(costs)):
         totals = best[: last + 1] + costs[: last + 1, last]
@@ -85,7 +113,9 @@ def _best_cuts(eqns: Sequence[JaxprEqn], start: int, last_read: dict[Any, int]) 
     return [min(block * size, len(eqns)) for block in reversed(cuts)]
 
 
-def _costs(eqns: Sequence[JaxprEqn], size: int, last_read: dict[Any, int]) -> np.ndarray:
+def _costs(
+    eqns: Sequence[JaxprEqn], size: int, last_read: dict[Any, int], limits: Limits
+) -> np.ndarray:
     """The cost of a kernel of blocks i to j, for each i and j. One that does not fit costs most."""
     blocks = -(-len(eqns) // size)
     # Two tables of counts for each type of value. Constants have the type None.
@@ -125,7 +155,7 @@ def _costs(eqns: Sequence[JaxprEqn], size: int, last_read: dict[Any, int]) -> np
     slots = sum(np.maximum(loads(kind), stores(kind)) for kind in kinds)
     # The reduction adds two parameters and at most two selects for each slot.
     operations = np.triu(np.tile(work, (blocks, 1))).cumsum(1) + loads(None) + 4 * slots
-    fits = (operations <= MAX_OPERATIONS) & (slots <= MAX_SLOTS)
+    fits = (operations <= limits.operations) & (slots <= limits.slots)
     return np.where(fits, slots + _LAUNCH_COST, 1e6 * operations**2)
 
 

@@ -109,27 +109,27 @@ def with_shard_axes(axes: frozenset[Any], x: jax.Array) -> jax.Array:
 
 
 def elementwise_primitive(
-    name: str, *, anywhere: Callable[..., Any], on_cpu: Callable[..., Any], batch: Any
+    name: str, anywhere: Callable[..., Any], *, batch: Any, **on: Callable[..., Any]
 ) -> Callable[..., Any]:
     """Defines a JAX operation `(*operands, body)` that applies a jaxpr to each element.
 
-    `anywhere` and `on_cpu` compute it from ordinary operations, and `batch(operation, ...)` is its
-    rule for `vmap`. Not with the switch.
+    `anywhere` computes it from ordinary operations, except `on` the platforms that are named.
+    `batch(operation, ...)` is its rule for `vmap`. Not with the switch.
     """
 
-    def result_types(*operands: Any, body: Any) -> list[Any]:
+    def result_types(*operands: Any, body: Any, **_: Any) -> list[Any]:
         return [operands[0].update(dtype=out.dtype, weak_type=False) for out in body.out_avals]
 
     def unsharded(types: Any) -> list[Any]:
         return [t.update(manual_axis_type=ManualAxisType()) for t in types]
 
     def lowering(form: Callable[..., Any]) -> Callable[..., Any]:
-        def lower(context: Any, *operands: Any, body: Any) -> Any:
+        def lower(context: Any, *operands: Any, **params: Any) -> Any:
             # The body was traced apart from any `shard_map`, so it must not see that one's axes.
             context = context.replace(
                 avals_in=unsharded(context.avals_in), avals_out=unsharded(context.avals_out)
             )
-            return lower_fun(form, multiple_results=True)(context, *operands, body=body)
+            return lower_fun(form, multiple_results=True)(context, *operands, **params)
 
         return lower
 
@@ -139,5 +139,6 @@ def elementwise_primitive(
     primitive.def_abstract_eval(result_types)
     primitive_batchers[primitive] = functools.partial(batch, primitive.bind)
     register_lowering(primitive, lowering(anywhere))
-    register_lowering(primitive, lowering(on_cpu), "cpu")
+    for platform, form in on.items():
+        register_lowering(primitive, lowering(form), platform)
     return primitive.bind

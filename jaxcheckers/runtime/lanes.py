@@ -72,8 +72,8 @@ def in_lanes(function: Callable[..., T]) -> Callable[..., T]:
     """
     fused = kernels.fuse(function)
 
-    def mapped(task: Any, *values: Any) -> T:
-        return jax.vmap(lambda *own: fused(*map(kernels.Shared, (task, *own))))(*values)
+    def mapped(task: Any, *values: Any, **options: Any) -> T:
+        return jax.vmap(lambda *own: fused(*map(kernels.Shared, (task, *own)), **options))(*values)
 
     return mapped
 
