@@ -1,11 +1,13 @@
 """Playing segments on a Dask cluster. Workers need the package, but none of the user's files."""
 
+import collections
 import contextlib
 import itertools
 import logging
 import queue
+import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any
 
 import jaxcheckers
@@ -21,9 +23,13 @@ from jaxcheckers.support.errors import InputError, shown
 # saved only when it ends, so deeper ones shrink, down to one game for each lane.
 _MOST_PAIRS = tuple(1 << bits for bits in (18, 17, 15, 13, 12, 11, 9, 8, 6))
 _FEWEST_PAIRS = 512
+_ACCELERATOR_SCALE = 128  # Tasks are so many times as large once one has come back from a GPU.
 _TASKS_PER_THREAD = 4
 _SECONDS_TO_CONNECT = 10
 _SECONDS_TO_FIRST_WARNING, _SECONDS_BETWEEN_WARNINGS = 10.0, 600.0
+
+_tasks_on: collections.Counter[Any] = collections.Counter()  # Each device of a worker's process.
+_choosing = threading.Lock()
 
 
 def play_chunks(
@@ -42,8 +48,8 @@ def play_chunks(
         future.add_done_callback(ended.put)
         return future
 
-    threads = _counting_threads(client)
-    tasks, done = _tasks(matchups, segments, next(threads)), 0
+    threads, scale = _counting_threads(client), 1
+    tasks, done = _tasks(matchups, segments, next(threads), lambda: scale), 0
     running: set[Any] = set()
     try:
         while True:
@@ -56,6 +62,7 @@ def play_chunks(
             except queue.Empty:
                 continue  # Workers may have joined.
             yield (finished := future.result())
+            scale = 1 if finished[0].device == "cpu" else _ACCELERATOR_SCALE
             done += 2 * schedule.count_pairs(chunk.segment for chunk in finished)
             progress(done)
     finally:
@@ -111,15 +118,32 @@ def _counting_threads(client: Any) -> Iterator[int]:
 
 
 def _tasks(
-    matchups: Sequence[Matchup], segments: Sequence[Segment], threads: int
+    matchups: Sequence[Matchup], segments: Sequence[Segment], threads: int, scale: Callable[[], int]
 ) -> Iterator[list[Segment]]:
     fair_share = schedule.count_pairs(segments) // (_TASKS_PER_THREAD * threads)
+
+    def shares(total: int, most: int) -> Iterator[range]:
+        start = 0
+        while start < total:
+            size = min(max(fair_share, _FEWEST_PAIRS * scale()), most * scale())
+            yield range(start, start := min(start + size, total))
+
     for group in schedule.by_program(matchups, segments):
-        first, total = matchups[group[0].matchup], schedule.count_pairs(group)
-        depth = min(first.depth, len(_MOST_PAIRS) - 1)
-        size = min(max(fair_share, _FEWEST_PAIRS), _MOST_PAIRS[depth])
-        shares = (range(start, min(start + size, total)) for start in range(0, total, size))
-        yield from schedule.cut(group, shares)
+        depth = min(matchups[group[0].matchup].depth, len(_MOST_PAIRS) - 1)
+        yield from schedule.cut(group, shares(schedule.count_pairs(group), _MOST_PAIRS[depth]))
+
+
+@contextlib.contextmanager
+def _least_busy_device() -> Iterator[Any]:
+    """Spreads the threads of a worker over its GPUs."""
+    with _choosing:
+        device = min(Hardware.choose().devices, key=_tasks_on.__getitem__)
+        _tasks_on[device] += 1
+    try:
+        yield device
+    finally:
+        with _choosing:
+            _tasks_on[device] -= 1
 
 
 class _Job:
@@ -135,6 +159,7 @@ class _Job:
             raise InputError(
                 f"a worker has jaxcheckers {jaxcheckers.__version__}: install {self.version} there"
             )
-        hardware = Hardware.choose(workers=1)
-        tables = chunks.play_chunks(self.matchups, self.segments, hardware, self.records)
-        return list(itertools.chain.from_iterable(tables))
+        with _least_busy_device() as device:
+            hardware = Hardware.choose([device], workers=1)
+            tables = chunks.play_chunks(self.matchups, self.segments, hardware, self.records)
+            return list(itertools.chain.from_iterable(tables))

@@ -13,6 +13,7 @@ from jax import Array, lax
 from jaxcheckers.compiler import kernels
 from jaxcheckers.runtime.table import Table
 from jaxcheckers.support.bits import Word, select
+from jaxcheckers.support.columns import take
 
 T = TypeVar("T")
 
@@ -91,9 +92,15 @@ def open_pool(task: Task, table: Table, lanes: int) -> Pool:
 
 
 def work(
-    task: Task, table: Table, jobs: Array, refills: Array, pool: Pool, stride: Word = None
+    task: Task,
+    table: Table,
+    jobs: Array,
+    refills: Array,
+    pool: Pool,
+    stride: Word = None,
+    leave: Word = 0,
 ) -> tuple[Pool, Log | None]:
-    """Goes on until the table's first `jobs` rows are finished, or for so many refills.
+    """Works on the table's first `jobs` rows for so many refills, or until `leave` are unfinished.
 
     A task that keeps a log gets a fixed number of refills instead, since its log has a fixed size.
     A `stride` takes the place of the task's own. It is data, so a new one is no new program.
@@ -107,7 +114,7 @@ def work(
 
     last = pool.refills + refills
     pool = lax.while_loop(
-        lambda pool: (pool.refills < last) & (pool.finished < jobs),
+        lambda pool: (pool.refills < last) & (pool.finished < jobs - leave),
         lambda pool: turn(pool)[0],
         pool,
     )
@@ -127,13 +134,20 @@ def finished_rows(pool: Pool, jobs: int) -> np.ndarray:
     return finished
 
 
-def best_stride(pool: Pool, stride: int) -> int:
-    """The stride for more jobs like those that a pool has finished at this one.
+def narrowed(pool: Pool, jobs: int, lanes: int) -> Pool:
+    """The pool with only so many lanes, among which are all that are still working."""
+    states, rows, free = jax.device_get((pool.states, pool.rows, pool.free))
+    kept = np.argsort(free | (rows >= jobs), kind="stable")[:lanes]
+    return pool._replace(states=take(states, kept), rows=rows[kept], free=free[kept])
+
+
+def best_stride(pool: Pool, stride: int, lanes: int) -> int:
+    """The stride for more jobs like those that a pool of so many lanes has finished at this one.
 
     A job of n steps pays for n / stride refills, and leaves its lane idle for half a stride on
     average. The sum of the two is least where the stride is sqrt(2 x a refill's cost x n).
     """
-    steps = int(pool.refills) * stride * len(pool.rows) / int(pool.finished)
+    steps = (int(pool.refills) * lanes / int(pool.finished) - 1 / 2) * stride
     return 2 * math.ceil(math.sqrt(2 * _STEPS_PER_REFILL * steps) / 2)
 
 

@@ -16,7 +16,7 @@ import jax
 import numpy as np
 
 from jaxcheckers.compiler.programs import program
-from jaxcheckers.runtime import lanes
+from jaxcheckers.runtime import lanes, tails
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.runtime.table import Table
 from jaxcheckers.search import faults
@@ -119,6 +119,12 @@ class _Workers:
         self.finished = 0
         self.stop = threading.Event()
         self._on_cpu, self._stride = hardware.platform == "cpu", task.stride
+        self._lanes = hardware.lanes_for(task.stride)
+        # A GPU's step takes as long with a few lanes as with thousands, and a log has no tail.
+        narrows = (
+            self._on_cpu and self._lanes > 2 * tails.LANES and not getattr(task, "keeps_log", False)
+        )
+        self._tail = tails.LANES if narrows else 0
         self._blank: Table | None = None
         self._new_pool: lanes.Pool | None = None
         self._counting = threading.Lock()
@@ -153,10 +159,24 @@ class _Workers:
                 since += seconds
             if finished == batch.jobs:
                 break
-            pool, log = self._work(table, batch.jobs, stride, pool)
+            if finished < batch.jobs - self._tail:
+                pool, log = self._work(table, batch.jobs, stride, pool, self._tail)
+            else:
+                pool = self._work_on_tail(table, batch.jobs, stride, pool)
         if self._on_cpu:
-            self._stride = min(lanes.best_stride(pool, stride), self.task.stride)
+            self._stride = min(lanes.best_stride(pool, stride, self._lanes), self.task.stride)
         return _so_far(batch, seconds, pool, logs)
+
+    def _work_on_tail(self, table: Table, jobs: int, stride: int, pool: lanes.Pool) -> lanes.Pool:
+        account, began = tails.account(self.task, table), time.perf_counter()
+        if account.narrowing_pays and len(pool.rows) > self._tail:
+            narrow = lanes.narrowed(pool, jobs, self._tail)
+            with self._starting:
+                return self._work(table, jobs, stride, narrow)[0]
+        pool = self._work(table, jobs, stride, pool)[0]
+        pool.finished.block_until_ready()
+        account.in_tails += time.perf_counter() - began
+        return pool
 
     def _fill(self, batch: Batch) -> Table:
         """The batch's table. While one worker compiles the set-up, the next compiles the work.
@@ -178,19 +198,23 @@ class _Workers:
 
     def _start(self, table: Table, jobs: int, stride: int, carry: Any) -> tuple[lanes.Pool, Any]:
         with self._starting:
-            size = self.hardware.lanes_for(self.task.stride)
-            self._new_pool = self._new_pool or lanes.open_pool(self.task, table, size)
-            return self._work(table, jobs, stride, self._new_pool._replace(carry=carry))
+            account, began = tails.account(self.task, table), time.perf_counter()
+            self._new_pool = self._new_pool or lanes.open_pool(self.task, table, self._lanes)
+            begun = self._work(
+                table, jobs, stride, self._new_pool._replace(carry=carry), self._tail
+            )
+            account.compiling = max(account.compiling, time.perf_counter() - began)
+            return begun
 
     def _work(
-        self, table: Table, jobs: int, stride: int, pool: lanes.Pool
+        self, table: Table, jobs: int, stride: int, pool: lanes.Pool, leave: int = 0
     ) -> tuple[lanes.Pool, Any]:
         self._end_if_stopped()
         work = program(lanes.work, self.hardware.platform)
         counts = np.int32(jobs), np.int32(_STEPS_PER_CALL // stride)
         # An accelerator would ask the host after every step of a loop whose length is data.
         own_stride = np.int32(stride) if self._on_cpu else None
-        after, log = work(self.task, table, *counts, pool, own_stride)
+        after, log = work(self.task, table, *counts, pool, own_stride, np.int32(leave))
         return after._replace(
             carry=jax.tree.unflatten(jax.tree.structure(pool.carry), after.carry)
         ), log
