@@ -79,17 +79,19 @@ def in_the_environment(board):
     """The cost of a step with a random action and auto-reset."""
     env = jc.make("random:20", "hub:20", board=board, auto_reset=True)
 
-    def step(states, keys):
-        return jax.vmap(env.step)(states, jax.vmap(env.random_action)(keys, states), keys), None
+    def step(_, carry):
+        states, keys = carry
+        actions = jax.vmap(env.random_action)(keys, states)
+        return jax.vmap(env.step)(states, actions, keys), jax.vmap(jax.random.fold_in)(
+            keys, actions
+        )
 
-    def run(key):
-        keys = jax.random.split(jax.random.wrap_key_data(key), (101, LANES))
-        return keys[0], keys[1:]
+    def run(states, words):
+        return jax.lax.fori_loop(0, 100, step, (states, jax.random.wrap_key_data(words)))[0]
 
-    key = np.zeros(2, np.uint32)
-    states = jax.eval_shape(lambda key: jax.vmap(env.init)(run(key)[0]), key)
+    states = jax.eval_shape(jax.vmap(env.init), jax.random.split(jax.random.key(0), LANES))
     states = jax.tree.map(lambda leaf: np.zeros(leaf.shape, leaf.dtype), states)
-    return one_turn(compiled(lambda s, key: jax.lax.scan(step, s, run(key)[1])[0], states, key))
+    return one_turn(compiled(run, states, np.zeros((LANES, 2), np.uint32)))
 
 
 def rows(board):

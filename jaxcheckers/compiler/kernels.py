@@ -96,6 +96,21 @@ def repeat(step: Callable[..., T], times: int | Array, state: T) -> T:
     return in_pairs(step, times, state)
 
 
+def rewritten(state: T) -> T:
+    """The same state, for the end of a loop's body. A GPU writes all of it anew in one kernel.
+
+    A word that only one kernel of the body writes would otherwise be copied by a launch of its own,
+    since that kernel cannot write over its input.
+    """
+    if unstable.PLAIN:
+        return state
+    from jaxcheckers.compiler import operations
+
+    leaves, structure = jax.tree.flatten(state)
+    words = iter(operations.rewritten([x for x in leaves if x.ndim == 1]))
+    return structure.unflatten(next(words) if x.ndim == 1 else x for x in leaves)
+
+
 def in_pairs(step: Callable[[T], T], times: int | Array, state: T) -> T:
     """Applies a step an even number of times, rounded up, without copying the state.
 

@@ -43,6 +43,12 @@ def repeated(traced: ClosedJaxpr, times: int) -> Function:
     return run
 
 
+def rewritten(words: Sequence[Array]) -> Sequence[Array]:
+    """Arrays of one shape, which a GPU copies in one kernel and any other device leaves alone."""
+    types = (jax.ShapeDtypeStruct((), x.dtype) for x in words)
+    return words and _rewrite(*words, body=jax.make_jaxpr(lambda *same: same)(*types))
+
+
 def sealed(function: Function, types: Sequence[Any]) -> Function:
     """A function of scalars as one operation, into which a user's `shard_map` does not look.
 
@@ -129,4 +135,5 @@ _loop = _define(
     cpu=functools.partial(_loop_of, _on_cpu),
     gpu=_loop_on_gpu,
 )
+_rewrite = _define("rewritten", lambda *words, body: words, gpu=reduction.on_gpu)
 _seal = _define("sealed", reduction.as_map)

@@ -84,7 +84,7 @@ def learn(
     began = time.perf_counter()
     kept = {name: x for name, x in kept_settings(checkpoint).items() if settings.get(name) is None}
     config = Config.of(network, against, **settings | kept)
-    hardware = Hardware.choose(devices, workers, lanes)
+    hardware = Hardware.choose(devices, workers, lanes).for_learning(config.learners)
     start = config.optimizer.start(config.matchup.a.evaluation.params)
     weights = jax.tree.map(
         lambda leaf: np.repeat(np.asarray(leaf)[None], config.learners, 0), start

@@ -16,6 +16,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jaxcheckers.compiler import kernels
 from jaxcheckers.game.rules import is_lost
 from jaxcheckers.learning.history import History, scalars
 from jaxcheckers.learning.optimizer import Optimizer, Rates, Weights
@@ -109,7 +110,7 @@ class _LearnOnline:
             ongoing, learners = lanes
             agents = _with_weights(self, ongoing.agent, learners.weights.params)
             ongoing, turns = self.play.move_all(games, self.play.search_all(games, ongoing, agents))
-            return (ongoing, _learn_from_turn(self, learners, turns)), None
+            return kernels.rewritten((ongoing, _learn_from_turn(self, learners, turns))), None
 
         (ongoing, learners), _ = lax.scan(
             move, (ongoing, learners), length=self.play.moves_per_stride

@@ -48,7 +48,7 @@ def play_segments(
         task, batches = setup.task_for(first), _batches(matchups, group, fitted)
         report = workers.counting_from(done, progress)
         for outcome in workers.run(task, batches, fitted, report, every):
-            yield list(_new_records(outcome)), outcome.seconds / hardware.workers
+            yield list(_new_records(outcome)), outcome.seconds / fitted.workers
         done += 2 * count_pairs(group)
 
 

@@ -133,7 +133,8 @@ class PlayGames:
         """Takes all the lanes' games a little further."""
 
         def search_and_move(ongoing: Ongoing, _: None) -> tuple[Ongoing, Log]:
-            return self.move_all(games, self.search_all(games, ongoing, ongoing.agent))
+            ongoing, log = self.move_all(games, self.search_all(games, ongoing, ongoing.agent))
+            return kernels.rewritten(ongoing), log
 
         log = None
         if self.observer is not None:

@@ -16,8 +16,9 @@ from jaxcheckers.support.errors import InputError, shown, whole_number
 # For most jobs, and for long ones. On a CPU each is an odd number of cache lines: with a power of
 # two, a lane's words all compete for one cache set, and the search runs at under half its speed.
 _CPU_LANES = 240, 112
-_ACCELERATOR_LANES = 1 << 17, 1 << 15
-_FEWEST_ACCELERATOR_LANES = 256
+_ACCELERATOR_LANES = 1 << 15, 1 << 15
+_ACCELERATOR_TABLES = 1 << 15, 1 << 19, 1 << 23  # In rows. Each is a program of its own.
+_FEWEST_LEARNING_LANES = 1024
 _LONG_STRIDE = 512
 
 # A table is drained before the next begins, which costs a few games' time in every lane.
@@ -63,17 +64,24 @@ class Hardware:
     def for_jobs(self, jobs: int) -> "Hardware":
         """The hardware with lanes and tables that suit so many jobs.
 
-        An accelerator's full table takes 1 GiB. Each size is a program of its own, so they go up in
-        steps of four. A CPU's table is small, and always has one size.
+        An accelerator gets the smallest table with which each worker needs only one. A CPU's table
+        is small, and always has one size.
         """
         if not self.fits_jobs:
             return self
-        rows = 4 * _FEWEST_ACCELERATOR_LANES
-        while rows * self.workers < jobs and rows < self.capacity:
-            rows *= 4
-        lanes = min(rows // 4, self.lanes)
-        long = min(lanes, self.long_job_lanes)
-        return Hardware(self.devices, self.workers, lanes, long, jobs_per_lane=rows // lanes)
+        *smaller, largest = _ACCELERATOR_TABLES
+        rows = next((rows for rows in smaller if jobs <= rows * self.workers), largest)
+        # A device's workers take turns, so a second one would only add its own table's tail.
+        workers = min(self.workers, max(len(self.devices), -(-jobs // rows)))
+        lanes = min(rows // 2, self.lanes)
+        return type(self)(self.devices, workers, lanes, lanes, jobs_per_lane=rows // lanes)
+
+    def for_learning(self, learners: int) -> "Hardware":
+        """The hardware for so many learners, whose turns or weights all come back to the host."""
+        if not self.fits_jobs:
+            return self
+        lanes = min(max(learners, _FEWEST_LEARNING_LANES), self.lanes)
+        return Hardware(self.devices, len(self.devices), lanes, lanes)
 
     def lanes_for(self, stride: int) -> int:
         """The lanes of one pool. Long jobs are few, and would leave many lanes idle at the end."""

@@ -173,7 +173,9 @@ def _turn(task: Any, table: Table, jobs: Array, stride: Word, pool: Pool) -> tup
     )
     free = done & busy
     started, finished = pool.started + queue[-1], pool.finished + free.sum(dtype=jnp.int32)
-    return Pool(states, carry, rows, free, started, finished, pool.refills + 1, records), log
+    return Pool(
+        states, kernels.rewritten(carry), rows, free, started, finished, pool.refills + 1, records
+    ), log
 
 
 @in_lanes

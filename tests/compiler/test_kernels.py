@@ -50,12 +50,14 @@ def test_shared_arrays_and_constants_under_a_users_vmap():
 @pytest.mark.parametrize("depth", [0, 3])
 def test_a_step_of_the_base_game_is_one_kernel_and_copies_nothing(depth):
     matchup, hardware = Matchup.of("random:20", "hub:20", depth=depth), Hardware.choose()
+    if hardware.platform != "cpu":
+        pytest.skip("these are a CPU's kernels")
     table = setup.fill(setup.set_ups_for(matchup, range(1)), matchup.rules, hardware)
     task = setup.task_for(matchup)
     pool = lanes.open_pool(task, table, hardware.lanes)
     text = (
         program(lanes.work, "cpu")
-        .lower(task, table, np.int32(2), np.int32(1), pool)
+        .lower(task, table, np.int32(2), np.int32(1), pool, np.int32(2), np.int32(0))
         .compile()
         .as_text()
     )

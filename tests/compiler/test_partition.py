@@ -24,7 +24,8 @@ def mixer(words, operations):
 
 
 def parts_of(function, *args):
-    return list(partition.parts(partition.simplified(jax.make_jaxpr(function)(*args).jaxpr)))
+    jaxpr = partition.simplified(jax.make_jaxpr(function)(*args).jaxpr)
+    return list(partition.parts(jaxpr, partition.CPU))
 
 
 def slots(part):
@@ -44,8 +45,8 @@ def test_a_function_is_cut_only_where_it_passes_a_limit(words, operations, count
     assert sum(len(part.eqns) for part, _ in parts) == operations
     for part, elementwise in parts:
         assert elementwise
-        assert slots(part) <= partition.MAX_SLOTS
-        assert len(part.eqns) + 4 * slots(part) <= partition.MAX_OPERATIONS
+        assert slots(part) <= partition.CPU.slots
+        assert len(part.eqns) + 4 * slots(part) <= partition.CPU.operations
 
 
 def test_the_cut_is_where_the_fewest_values_cross():
@@ -73,6 +74,6 @@ def test_the_form_that_newer_jax_needs_for_many_operands(shape, monkeypatch):
     monkeypatch.setattr(reduction, "_MAX_BROADCASTS", 4)
     inputs = np.random.default_rng(0).integers(0, 2**32, (8, *shape), np.uint32)
     fused = kernels.fuse(mixer(8, 40))
-    assert "reduce_window" in fused.lower(*inputs).as_text()
+    assert "reduce_window" in fused.trace(*inputs).lower(lowering_platforms=("cpu",)).as_text()
     with np.errstate(over="ignore"):
         np.testing.assert_equal(jax.device_get(fused(*inputs)), mixer(8, 40)(*inputs))

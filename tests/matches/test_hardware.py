@@ -1,38 +1,53 @@
 """How work is fitted to devices, and the command that checks one."""
 
-import dataclasses
 import json
+from unittest import mock
 
 import jax
+import numpy as np
 import pytest
 
 import jaxcheckers as jc
 from jaxcheckers.cli.main import run
-from jaxcheckers.matches import selftest
+from jaxcheckers.matches import cluster, selftest
+from jaxcheckers.runtime import lanes, tails
 from jaxcheckers.runtime.hardware import Hardware
 
-ACCELERATOR = Hardware((), 2, 1 << 17, 1 << 15, fits_jobs=True)
+ACCELERATOR = Hardware(tuple(jax.devices("cpu")[:1]), 2, 1 << 15, 1 << 15, fits_jobs=True)
 
 
-@pytest.mark.parametrize("jobs", [1, 100, 10_000, 10**6, 10**9])
+@pytest.mark.parametrize("jobs", [1, 100, 10_000, 70_000, 10**6, 10**9])
 def test_an_accelerators_table_is_sized_to_the_job(jobs):
     fitted = ACCELERATOR.for_jobs(jobs)
     share = min(jobs / fitted.workers, ACCELERATOR.capacity)
-    assert share <= fitted.capacity <= max(4 * share, 1024)
+    assert share <= fitted.capacity <= max(8 * jobs, 1 << 15)
     assert fitted.capacity % (2 * fitted.lanes) == 0
-    assert fitted.lanes <= max(share, 256)
+    assert fitted.workers == 1 + (jobs > fitted.capacity)
 
 
 def test_lanes_that_are_given_and_those_of_a_cpu_stay():
-    for hardware in Hardware.choose(), Hardware.choose(lanes=50):
-        assert hardware.for_jobs(10) == hardware
+    for hardware in Hardware.choose(jax.devices("cpu")), Hardware.choose(lanes=50):
+        assert hardware.for_jobs(10) == hardware.for_learning(10) == hardware
 
 
-def test_a_fitted_table_plays_the_same_games(monkeypatch):
-    expected = jc.match("random:20", "hub:20", depth=0, games=3000)
-    fitting = dataclasses.replace(ACCELERATOR, devices=tuple(jax.devices()[:1]))
-    monkeypatch.setattr(Hardware, "choose", lambda *args: fitting)
-    assert jc.match("random:20", "hub:20", depth=0, games=3000) == expected
+def test_a_tail_in_a_narrow_pool_plays_the_same_games(monkeypatch):
+    settings = {"depth": 0, "games": 3000, "records": True, "devices": jax.devices("cpu")[:1]}
+    monkeypatch.setattr(tails.Account, "narrowing_pays", False)
+    expected = jc.match("random:20", "hub:20", **settings).records
+    monkeypatch.setattr(tails.Account, "narrowing_pays", True)
+    with mock.patch.object(lanes, "narrowed", wraps=lanes.narrowed) as narrowed:
+        np.testing.assert_equal(jc.match("random:20", "hub:20", **settings).records, expected)
+    assert narrowed.called
+
+
+def test_a_workers_threads_take_different_devices(monkeypatch):
+    both = Hardware.choose(jax.devices("cpu"))
+    monkeypatch.setattr(Hardware, "choose", lambda: both)
+    with cluster._least_busy_device() as first:
+        with cluster._least_busy_device() as second:
+            assert {first, second} == set(both.devices)
+        with cluster._least_busy_device() as third:
+            assert third == second
 
 
 def test_selftest_passes_and_would_notice_other_games(monkeypatch, capsys):

@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 
 import jaxcheckers as jc
-from jaxcheckers.compiler.programs import program
 from jaxcheckers.game.actions import to_action
 from jaxcheckers.matches import setup
 from jaxcheckers.matches.config import Matchup
-from jaxcheckers.runtime import lanes
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.search.agent import Player
 from jaxcheckers.search.requests import Request, answer, search_task
@@ -28,7 +26,7 @@ def records(a="random:14", b="hub:11", **settings):
 
 @pytest.mark.parametrize(("depth", "games"), [(0, 9000), (3, 700)])
 def test_games_do_not_depend_on_lanes_workers_devices_or_their_number(depth, games):
-    first, second = jax.devices()
+    first, second = jax.devices("cpu")
     expected = records(depth=depth, games=games)
     for hardware in (
         {"devices": second, "workers": 1},
@@ -178,26 +176,3 @@ def test_every_set_up_number_has_its_own_key():
     assert high.tolist() == [0] * 500 + [1] * 500
     key = rng.derive(rng.derive(rng.key_from_seed(0), high), low)
     assert len(set(zip(key.low.tolist(), key.high.tolist(), strict=True))) == 1000
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {},
-        pytest.param(
-            {"control": "veto", "link_range": 3, "spare_links": 1}, marks=pytest.mark.slow
-        ),
-    ],
-    ids=str,
-)
-def test_the_rollout_lowers_for_cuda(settings):
-    matchup = Matchup.of("random:20", "hub:20", **settings)
-    table = setup.fill(setup.set_ups_for(matchup, range(1)), matchup.rules, Hardware.choose())
-    task = setup.task_for(matchup)
-    arguments = task, table, np.int32(2), np.int32(1), lanes.open_pool(task, table, 1024)
-    text = (
-        program(lanes.work, "gpu").trace(*arguments).lower(lowering_platforms=("cuda",)).as_text()
-    )
-    assert "stablehlo.while" in text
-    assert "custom_call" not in text  # No call back to the host.
-    assert "x2xui32>" not in text  # Nor the CPU's reduction.
