@@ -12,9 +12,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import jax
 import jax.numpy as jnp
-from jax import Array, lax
+from jax import Array
 
 from jaxcheckers.compiler import unstable
+from jaxcheckers.compiler.pairs import in_pairs
 from jaxcheckers.compiler.unstable import compiler_options as compiler_options
 
 T = TypeVar("T")
@@ -108,13 +109,4 @@ def rewritten(state: T) -> T:
 
     leaves, structure = jax.tree.flatten(state)
     words = iter(operations.rewritten([x for x in leaves if x.ndim == 1]))
-    return structure.unflatten(next(words) if x.ndim == 1 else x for x in leaves)
-
-
-def in_pairs(step: Callable[[T], T], times: int | Array, state: T) -> T:
-    """Applies a step an even number of times, rounded up, without copying the state.
-
-    A kernel cannot write over its own input. So the steps go in pairs, of which the second writes
-    back to where the first one read.
-    """
-    return lax.fori_loop(0, (times + 1) // 2, lambda _, state: step(step(state)), state)
+    return jax.tree.unflatten(structure, [next(words) if x.ndim == 1 else x for x in leaves])

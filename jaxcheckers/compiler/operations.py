@@ -13,7 +13,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jaxcheckers.compiler import kernels, partition, reduction, unstable
+from jaxcheckers.compiler import partition, reduction, unstable
+from jaxcheckers.compiler.pairs import in_pairs
 from jaxcheckers.compiler.unstable import ClosedJaxpr, Jaxpr, Literal, jaxpr_as_fun
 
 Function = Callable[..., Sequence[Array]]
@@ -64,7 +65,8 @@ def _evaluate(
     values: dict[Any, Any] = dict(zip([*jaxpr.constvars, *jaxpr.invars], args, strict=True))
 
     def read(atom: Any) -> Any:
-        return np.array(atom.val, atom.aval.dtype) if isinstance(atom, Literal) else values[atom]
+        dtype = atom.aval.dtype
+        return np.array(atom.val, dtype) if isinstance(atom, Literal) else values[atom]
 
     for part, elementwise in parts:
         body, operands = ClosedJaxpr(part, ()), list(map(read, part.invars))
@@ -101,7 +103,7 @@ _on_gpu = functools.partial(_in_kernels, partition.GPU, _gpu_kernel)
 
 def _in_pairs(step: Function, times: int, fixed: int, *args: Array) -> Sequence[Array]:
     bound = functools.partial(jax.jit(step), *args[:fixed])
-    return kernels.in_pairs(lambda state: list(bound(*state)), times, list(args[fixed:]))
+    return in_pairs(lambda state: list(bound(*state)), times, list(args[fixed:]))
 
 
 def _loop_of(form: Function, *operands: Array, body: ClosedJaxpr, times: int) -> Sequence[Array]:

@@ -25,9 +25,10 @@ class Limits(NamedTuple):
 # With more operations, XLA cuts the body into functions that repeat each other's work. With more
 # slots, LLVM does not vectorise the loop. Either makes it 20 times slower.
 CPU = Limits(2000, 122)
-# A slot is two of the kernel's arguments, of which XLA allows 1,024.
+# A slot is two of a GPU kernel's arguments, of which XLA allows 1,024. The kernel may be long,
+# provided that it is made of functions that XLA does not cut.
 GPU = Limits(100_000, 500)
-FUNCTION = Limits(2000, 500)
+FUNCTION = Limits(CPU.operations, GPU.slots)
 
 _LAUNCH_COST = 15  # Starting a kernel takes as long as loading and storing so many slots.
 _CUTS_CONSIDERED = 250  # Equations are grouped into so many blocks, and no block is cut.
@@ -84,7 +85,8 @@ def part(inputs: Any, outputs: Any, eqns: Sequence[JaxprEqn], whole: Jaxpr) -> J
 
 def is_elementwise(jaxpr: Jaxpr) -> bool:
     """Whether a whole computation only does arithmetic on scalars."""
-    return all(map(_is_elementwise, jaxpr.eqns)) and not any(v.aval.shape for v in jaxpr.outvars)
+    results: list[Any] = [atom.aval for atom in jaxpr.outvars]
+    return all(map(_is_elementwise, jaxpr.eqns)) and not any(result.shape for result in results)
 
 
 def read_by(jaxpr: Jaxpr) -> list[Var]:
