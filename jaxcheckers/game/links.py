@@ -1,7 +1,7 @@
 """Link actions: laying one of our own links, and cutting one of the enemy's.
 
-A set of them is two graphs, the lays and then the cuts. Their words follow those of a set of hops,
-so that every action is the index of one bit, and no link action is 0.
+A set of them is two graphs, the lays and then, in a game that has them, the cuts. Their words follow
+those of a set of hops, so that every action is the index of one bit, and no link action is 0.
 """
 
 import numpy as np
@@ -48,8 +48,6 @@ def layable(position: Position) -> Graph:
 def cuttable(position: Position, pieces: Bitboard) -> Graph:
     """The enemy's links that have an end near one of some pieces, if the mover has a cut."""
     board, vertices = position.board, position.geometry.vertices
-    if position.in_use.cuts is None:
-        return graphs.empty(vertices)
     for _ in range(_CUTTING_DISTANCE):
         pieces |= union(board.ahead(pieces & board.room_to_step[d], d) for d in range(4))
     enemy = position.flipped()

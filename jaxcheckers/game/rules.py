@@ -179,9 +179,11 @@ def _reconnect_one(before: Position, after: Position, laid: Flag, rules: Rules) 
 
 def link_actions(position: Position) -> Hops:
     """The set of lays and cuts on offer. A lay that leaves no move is among them, but illegal."""
-    may_cut = hops.exist(position.hops) & ~must_capture(position)
-    lays, cuts = links.layable(position), links.cuttable(position, mobile(position))
-    return when(position.may_link, (lays, when(may_cut, cuts)))
+    actions = [links.layable(position)]
+    if position.in_use.cuts is not None:
+        may_cut = hops.exist(position.hops) & ~must_capture(position)
+        actions.append(when(may_cut, links.cuttable(position, mobile(position))))
+    return when(position.may_link, tuple(actions))
 
 
 def is_lost(position: Position) -> Flag:

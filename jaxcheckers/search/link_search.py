@@ -3,6 +3,11 @@
 The hops are searched first. Then each link action, in a random order, is given a search of its own
 that looks only for a strictly better score. At depth 0 a link is laid only by a blocked side: the
 first in that order that frees it.
+
+Most lays need no search. The paper's advisors see a network only through its largest component, and
+a link between two members of that changes nothing. If both its ends were members wherever the search
+of the hops met them, then the same search after the lay would find the same score, or a worse one
+for want of the stock. So only a lay that touches a *stray* vertex is searched.
 """
 
 from typing import NamedTuple
@@ -12,12 +17,13 @@ from jax import Array
 
 from jaxcheckers.game import hops, links
 from jaxcheckers.game.hops import Hops
-from jaxcheckers.game.position import Position
+from jaxcheckers.game.position import Position, vertices_on
 from jaxcheckers.game.rules import is_over, link_actions
+from jaxcheckers.networks.graph import every_vertex, pairs_touching
 from jaxcheckers.search.agent import Agent
 from jaxcheckers.search.alphabeta import Evaluate, OuterSearcher, Search, Variation
 from jaxcheckers.support import rng
-from jaxcheckers.support.bits import ZERO, Count, Flag, Word, count, select, when
+from jaxcheckers.support.bits import ZERO, Count, Flag, VertexSet, Word, count, select, when
 
 _LINK_DRAWS = np.uint32(1 << 31)  # Sets these draws apart from those among hops.
 
@@ -28,6 +34,7 @@ class LinkSearch(NamedTuple):
     inner: Search  # The search of the hops, or of one link action.
     root: Position  # Once its hops have been searched, it holds only the best of them.
     untried: Hops  # Link actions.
+    strays: VertexSet  # The mover's vertices for which a new link could make a difference.
     trying: Word  # The link action being searched, or 0.
     favourite: Word  # The best link action so far, or 0 if none has beaten the hops.
     variation: Variation
@@ -69,13 +76,16 @@ class LinkSearcher(OuterSearcher):
         weighs = hops.exist(untried)
         # Even a forced hop needs its value, for the link actions to be measured against.
         inner = inner._replace(chosen=inner.chosen & ~(weighs & can_hop))
-        return LinkSearch(inner, root, untried, ZERO, ZERO, inner.variation, inner.chosen & ~weighs)
+        strays = None
+        if self._follows_strays(root):
+            strays = select(can_hop, vertices_on(root, ~root.connected), ~ZERO)
+        return LinkSearch(inner, root, untried, strays, ZERO, ZERO, inner.variation, inner.chosen & ~weighs)
 
     def step(
         self, search: LinkSearch, evaluate: Evaluate, agent: Agent, key: rng.Key, ply: Count
     ) -> tuple[LinkSearch, Position]:
         """Looks at one hop or link action, as `Searcher.step` does."""
-        inner, root, untried, trying, favourite, line, chosen = search
+        inner, root, untried, strays, trying, favourite, line, chosen = search
 
         reported = inner.chosen & ~chosen
         better = reported & (inner.variation.score > line.score)
@@ -86,13 +96,16 @@ class LinkSearcher(OuterSearcher):
         most = max(geometry.vertices * (geometry.vertices - 1), 255)  # A lay and a cut for a pair.
         draw = rng.below(key, _LINK_DRAWS | ply << most.bit_length() | left, left, most)
         index = hops.nth(untried, draw)
-        opens = reported & (left > 0)
+        # The others are still drawn, so that the order is the same with or without the shortcut.
+        promising = _promising(untried, strays)
+        draws = reported & hops.exist(promising)
+        opens = draws & hops.holds(promising, index)
         trying, untried = select(
-            opens,
+            draws,
             (links.first_lay(geometry) + index, hops.without(untried, index)),
             (trying, untried),
         )
-        chosen |= reported & ~opens
+        chosen |= reported & ~draws
 
         # A cut is searched as the root's only move. A lay is first made, and then searched from.
         lays = opens & links.is_lay(trying, geometry)
@@ -107,4 +120,25 @@ class LinkSearcher(OuterSearcher):
 
         frees = lays & (agent.depth == 0) & hops.exist(reached.hops)
         favourite, untried = select(frees, trying, favourite), when(~frees, untried)
-        return LinkSearch(inner, root, untried, trying, favourite, line, chosen), reached
+        if strays is not None:
+            strays |= when(trying == 0, _outside_largest(root, reached))
+        return LinkSearch(inner, root, untried, strays, trying, favourite, line, chosen), reached
+
+    def _follows_strays(self, root: Position) -> bool:
+        """Under `ties` = `all`, a link between two members may join two tied components."""
+        has_lays = root.in_use.spare_links is not None
+        return has_lays and self.searcher.closed_form and self.rules.ties == "lowest"
+
+
+def _outside_largest(root: Position, reached: Position) -> VertexSet:
+    """The vertices of the root's mover that are alive but outside its largest component."""
+    own = reached._replace(us=select(reached.white == root.white, reached.us, reached.them))
+    return vertices_on(own, ~own.connected)
+
+
+def _promising(actions: Hops, strays: VertexSet | None) -> Hops:
+    """The link actions that need a search: every cut, and the lays that touch a stray."""
+    if strays is None:
+        return actions
+    lays, *cuts = actions
+    return lays & pairs_touching(strays, every_vertex(lays.vertices), lays.vertices), *cuts
