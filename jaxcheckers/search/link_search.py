@@ -17,22 +17,42 @@ from jax import Array
 
 from jaxcheckers.game import hops, links
 from jaxcheckers.game.hops import Hops
-from jaxcheckers.game.position import Position, vertices_on
+from jaxcheckers.game.position import Position, Side, vertices_on
 from jaxcheckers.game.rules import is_over, link_actions
 from jaxcheckers.networks.graph import every_vertex, pairs_touching
 from jaxcheckers.search.agent import Agent
 from jaxcheckers.search.alphabeta import Evaluate, OuterSearcher, Search, Variation
 from jaxcheckers.support import rng
-from jaxcheckers.support.bits import ZERO, Count, Flag, VertexSet, Word, count, select, when
+from jaxcheckers.support.bits import ZERO, Bitboard, Count, Flag, VertexSet, Word, count, select, when
 
 _LINK_DRAWS = np.uint32(1 << 31)  # Sets these draws apart from those among hops.
+
+
+class Linking(NamedTuple):
+    """The fields of a position that a link action changes and the search of it does not restore."""
+
+    sides: tuple[Side, ...]
+    connected: Bitboard
+    peers: tuple[Bitboard, ...]
+    hops: Hops
+    may_link: Flag
+    freeable: Flag
+
+    @classmethod
+    def of(cls, position: Position) -> "Linking":
+        """That part of a position."""
+        return cls(*(getattr(position, name) for name in cls._fields))
+
+    def put_into(self, position: Position) -> Position:
+        """The position with that part replaced."""
+        return position._replace(**self._asdict())
 
 
 class LinkSearch(NamedTuple):
     """A search under way. It can be used wherever a `Search` can."""
 
     inner: Search  # The search of the hops, or of one link action.
-    root: Position  # Once its hops have been searched, it holds only the best of them.
+    before: Linking  # The root's. Once its hops have been searched, it holds only the best of them.
     untried: Hops  # Link actions.
     strays: VertexSet  # The mover's vertices for which a new link could make a difference.
     trying: Word  # The link action being searched, or 0.
@@ -41,9 +61,14 @@ class LinkSearch(NamedTuple):
     chosen: Flag
 
     @property
+    def root(self) -> Position:
+        """The position in which an action is wanted, whenever `inner` is new or has chosen."""
+        return self.before.put_into(self.inner.root)
+
+    @property
     def for_white(self) -> Array:
         """Whether it is White who wants an action."""
-        return self.root.white
+        return self.inner.for_white
 
     def choice(self, key: rng.Key, ply: Count) -> Array:
         """The action that a search which has chosen would play."""
@@ -51,7 +76,7 @@ class LinkSearch(NamedTuple):
 
     def with_root(self, root: Position) -> "LinkSearch":
         """A search that has chosen, with another position in place of its root."""
-        return self._replace(inner=self.inner.with_root(root), root=root)
+        return self._replace(inner=self.inner.with_root(root), before=Linking.of(root))
 
 
 class LinkSearcher(OuterSearcher):
@@ -79,13 +104,14 @@ class LinkSearcher(OuterSearcher):
         strays = None
         if self._follows_strays(root):
             strays = select(can_hop, vertices_on(root, ~root.connected), ~ZERO)
-        return LinkSearch(inner, root, untried, strays, ZERO, ZERO, inner.variation, inner.chosen & ~weighs)
+        return LinkSearch(inner, Linking.of(root), untried, strays, ZERO, ZERO, inner.variation, inner.chosen & ~weighs)
 
     def step(
         self, search: LinkSearch, evaluate: Evaluate, agent: Agent, key: rng.Key, ply: Count
     ) -> tuple[LinkSearch, Position]:
         """Looks at one hop or link action, as `Searcher.step` does."""
-        inner, root, untried, strays, trying, favourite, line, chosen = search
+        inner, _, untried, strays, trying, favourite, line, chosen = search
+        root = search.root
 
         reported = inner.chosen & ~chosen
         better = reported & (inner.variation.score > line.score)
@@ -114,15 +140,17 @@ class LinkSearcher(OuterSearcher):
         )
         action = select(chosen, favourite, when(opens, trying))
         inner, reached = self.searcher.step(inner, evaluate, agent, key, ply, action)
+        laid = Linking.of(reached).put_into(inner.root)
         inner = select(
-            lays, self.searcher.reopen(inner, reached, agent.depth > 0, line.score), inner
+            lays, self.searcher.reopen(inner, laid, agent.depth > 0, line.score), inner
         )
 
         frees = lays & (agent.depth == 0) & hops.exist(reached.hops)
         favourite, untried = select(frees, trying, favourite), when(~frees, untried)
         if strays is not None:
-            strays |= when(trying == 0, _outside_largest(root, reached))
-        return LinkSearch(inner, root, untried, strays, trying, favourite, line, chosen), reached
+            strays |= when(trying == 0, _outside_largest(reached, search.for_white))
+        before = Linking.of(root)
+        return LinkSearch(inner, before, untried, strays, trying, favourite, line, chosen), reached
 
     def _follows_strays(self, root: Position) -> bool:
         """Under `ties` = `all`, a link between two members may join two tied components."""
@@ -130,9 +158,9 @@ class LinkSearcher(OuterSearcher):
         return has_lays and self.searcher.closed_form and self.rules.ties == "lowest"
 
 
-def _outside_largest(root: Position, reached: Position) -> VertexSet:
-    """The vertices of the root's mover that are alive but outside its largest component."""
-    own = reached._replace(us=select(reached.white == root.white, reached.us, reached.them))
+def _outside_largest(position: Position, white: Flag) -> VertexSet:
+    """One side's vertices that are alive but outside its largest component."""
+    own = select(position.white == white, position, position.flipped())
     return vertices_on(own, ~own.connected)
 
 
