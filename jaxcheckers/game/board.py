@@ -14,7 +14,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxcheckers.networks.placement import HOMES, check_board
-from jaxcheckers.support.bits import ONE, Bitboard, Count, Wide, Word, divide, when
+from jaxcheckers.support.bits import ONE, Bitboard, Count, Wide, Word, divide, has, index_of, union, when
 
 BLACK, WHITE = 0, 1
 COLOURS = ("black", "white")
@@ -74,6 +74,14 @@ class Board(abc.ABC):
         """The row and column of a square."""
         row, place = divide(square - 1, self.per_row)
         return row, self.size - 2 - 2 * place + (row & 1)
+
+    def locate(self, square: Bitboard) -> tuple[Count, Count]:
+        """The row and column of the one square in a set."""
+        row, column = (
+            union(when(has(square, plane), np.uint32(1 << b)) for b, plane in enumerate(planes))
+            for planes in (self.row_bits, self.column_bits)
+        )
+        return row, column
 
     def only(self, square: Count) -> Bitboard:
         """The set of one square, which may be traced."""
@@ -148,6 +156,10 @@ class _Rotated(Board):
     def bit_of(self, square: Count) -> Count:
         row, column = self.coordinates(square)
         return (44 + 4 * row - 3 * column) & 31
+
+    def locate(self, square: Bitboard) -> tuple[Count, Count]:
+        offset = index_of(square) - 44  # 4 * (row - column) + column, where row - column is even.
+        return (offset >> 2 & 6) + offset & 7, offset & 7
 
     def ahead(self, squares: Bitboard, direction: int) -> Bitboard:
         return squares << self._ROTATIONS[direction] | squares >> 32 - self._ROTATIONS[direction]

@@ -1,7 +1,5 @@
 """Which pieces of the side to move are connected."""
 
-import itertools
-
 import numpy as np
 
 from jaxcheckers.game.options import Rules
@@ -9,11 +7,11 @@ from jaxcheckers.game.position import Position, squares_holding, vertex_squares,
 from jaxcheckers.networks import graph
 from jaxcheckers.networks.graph import Graph, vertex_bit
 from jaxcheckers.support.bits import (
+    ONE,
     ZERO,
     Bitboard,
     Flag,
     VertexSet,
-    Word,
     count,
     has,
     lowest_bit,
@@ -21,7 +19,7 @@ from jaxcheckers.support.bits import (
     when,
 )
 
-_EACH_BYTE = np.uint32(0x01010101)
+_MIDDLE, _HIGH_ONE = np.uint32(15), np.uint32(1 << 16)
 
 
 def active_links(position: Position) -> Graph:
@@ -34,21 +32,17 @@ def active_links(position: Position) -> Graph:
 def _in_range(position: Position) -> Graph:
     """The pairs of the mover's pieces that are within its link range.
 
-    A piece's place is four bytes: its row, its column, and both counted from the far side. One
-    subtraction then compares all four, and leaves each byte's top bit set if it is in range.
+    A piece's place is a word with one bit for its row, in the low half, and one for its column, in
+    the high half. Another word has all the rows and columns that are too far from it.
     """
-    board, vertices = position.board, position.geometry.vertices
-
-    def place(square: Bitboard) -> Word:
-        planes = itertools.chain(enumerate(board.row_bits), enumerate(board.column_bits, 8))
-        near = union(when(has(square, plane), np.uint32(1 << b)) for b, plane in planes)
-        return near | (near ^ 0x0F0F) << 16
-
-    places = list(map(place, vertex_squares(position)))
-    top_bits = _EACH_BYTE << 7
-    slack = position.side.variants.link_range * _EACH_BYTE | top_bits
-    reaches = [slack + place for place in places]
-    return graph.where(lambda i, j: reaches[j] - places[i] & top_bits == top_bits, vertices)
+    reach = position.side.variants.link_range
+    too_far = ~((ONE << 2 * reach + 1) - 1 << _MIDDLE - reach)  # From the middle bit.
+    places, beyond = [], []
+    for square in vertex_squares(position):
+        row, column = position.board.locate(square)
+        places.append(ONE << row | _HIGH_ONE << column)
+        beyond.append(too_far >> _MIDDLE - row & _HIGH_ONE - 1 | too_far << column + 1 & ~(_HIGH_ONE - 1))
+    return graph.where(lambda i, j: places[i] & beyond[j] == 0, position.geometry.vertices)
 
 
 def largest_component(position: Position, rules: Rules) -> VertexSet:

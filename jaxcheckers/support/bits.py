@@ -118,6 +118,12 @@ def lowest_bit(bits: Word | Wide) -> Any:
     return Wide(tuple(words))
 
 
+def index_of(bit: Word) -> Count:
+    """The index of a word's only set bit. It is a float's exponent, which needs no counting."""
+    as_float = lax.bitcast_convert_type(bit, np.int32).astype(np.float32)
+    return (lax.bitcast_convert_type(as_float, np.uint32) >> 23) - 127 & 31
+
+
 def nth_bit(word: Word, n: Count) -> Count:
     """The index of the set bit that has `n` set bits below it."""
     index: Count = ZERO
