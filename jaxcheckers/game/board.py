@@ -14,7 +14,18 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxcheckers.networks.placement import HOMES, check_board
-from jaxcheckers.support.bits import ONE, Bitboard, Count, Wide, Word, divide, has, index_of, union, when
+from jaxcheckers.support.bits import (
+    ONE,
+    Bitboard,
+    Count,
+    Wide,
+    Word,
+    divide,
+    has,
+    index_of,
+    union,
+    when,
+)
 
 BLACK, WHITE = 0, 1
 COLOURS = ("black", "white")

@@ -41,7 +41,9 @@ def _in_range(position: Position) -> Graph:
     for square in vertex_squares(position):
         row, column = position.board.locate(square)
         places.append(ONE << row | _HIGH_ONE << column)
-        beyond.append(too_far >> _MIDDLE - row & _HIGH_ONE - 1 | too_far << column + 1 & ~(_HIGH_ONE - 1))
+        beyond.append(
+            too_far >> _MIDDLE - row & _HIGH_ONE - 1 | too_far << column + 1 & ~(_HIGH_ONE - 1)
+        )
     return graph.where(lambda i, j: places[i] & beyond[j] == 0, position.geometry.vertices)
 
 

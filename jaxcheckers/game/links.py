@@ -1,6 +1,6 @@
 """Link actions: laying one of our own links, and cutting one of the enemy's.
 
-A set of them is two graphs, the lays and then, in a game that has them, the cuts. Their words follow
+A set of them is a graph of lays and then, in a game with cuts, a graph of those. Their words follow
 those of a set of hops, so that every action is the index of one bit, and no link action is 0.
 """
 

@@ -9,7 +9,9 @@ At lambda = 0 this is Eq. 15 of the paper, which is now called TD-Leaf(0).
 """
 
 import dataclasses
-from typing import Any, NamedTuple
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import jax
 import jax.numpy as jnp
@@ -17,6 +19,7 @@ import numpy as np
 from jax import Array, lax
 
 from jaxcheckers.compiler import kernels
+from jaxcheckers.evaluation.evaluation import Linear
 from jaxcheckers.game.rules import is_lost
 from jaxcheckers.learning.history import History, scalars
 from jaxcheckers.learning.optimizer import Optimizer, Rates, Weights
@@ -29,7 +32,10 @@ from jaxcheckers.search.agent import Agent
 from jaxcheckers.support.bits import Word, select
 from jaxcheckers.support.columns import concatenate, take
 
+T = TypeVar("T")
+
 _MIN_GROUP = 16  # So few lanes cost no more than one.
+_MOVES_ALONE, _PAIRS_ALONE = 256, 64  # Limits on a stride, so that Ctrl-C is soon heard.
 
 
 class Learner(NamedTuple):
@@ -84,6 +90,7 @@ class _LearnOnline:
     optimizer: Optimizer
     first_game: Word
     games: Word  # For each learner.
+    alone: bool = dataclasses.field(metadata={"static": True})  # The pool has one lane.
 
     keeps_log = True  # Of each game's score, and the weights after it.
 
@@ -106,18 +113,56 @@ class _LearnOnline:
     def run_stride(
         self, stride: Word, games: Game, ongoing: Ongoing, learners: Learner
     ) -> tuple[Ongoing, Learner, Log]:
-        def move(lanes: tuple[Ongoing, Learner], _: None) -> tuple[tuple[Ongoing, Learner], None]:
+        def move(lanes: tuple[Ongoing, Learner]) -> tuple[Ongoing, Learner]:
             ongoing, learners = lanes
             agents = _with_weights(self, ongoing.agent, learners.weights.params)
-            ongoing, turns = self.play.move_all(games, self.play.search_all(games, ongoing, agents))
-            return kernels.rewritten((ongoing, _learn_from_turn(self, learners, turns))), None
+            search = self._search_alone if self.alone else self.play.search_all
+            ongoing, turns = self.play.move_all(games, search(games, ongoing, agents))
+            return kernels.rewritten((ongoing, _learn_from_turn(self, learners, turns)))
 
-        (ongoing, learners), _ = lax.scan(
-            move, (ongoing, learners), length=self.play.moves_per_stride
-        )
+        def is_playing(lanes: tuple[Ongoing, Learner]) -> Array:
+            has_game = lanes[1].game - self.first_game < self.games
+            return (has_game & ~_is_over(self, games, lanes[0])).any()
+
+        lanes = ongoing, learners
+        if self.alone:
+            ongoing, learners = _while(is_playing, move, _MOVES_ALONE, lanes)
+        else:
+            ongoing, learners = lax.fori_loop(
+                0, self.play.moves_per_stride, lambda _, lanes: move(lanes), lanes
+            )
         learners, over, score = _learn_from_result(self, learners, games, ongoing)
         log = Log(over, (score, scalars(learners.weights.params)))
         return ongoing, learners, jax.tree.map(lambda leaf: leaf[None], log)
+
+    def _search_alone(self, games: Game, ongoing: Ongoing, agents: Agent) -> Ongoing:
+        """Like `search_all`, but it stops as soon as the one lane has chosen."""
+        step = functools.partial(_step, self.play, games, ongoing.ply, agents)
+        search = _while(
+            lambda search: ~search.chosen.all(),
+            lambda search: step(step(search)),  # In pairs, so that nothing is copied.
+            _PAIRS_ALONE,
+            ongoing.search,
+        )
+        return ongoing._replace(search=search)
+
+
+def _while(goes_on: Callable[[T], Array], turn: Callable[[T], T], most: int, state: T) -> T:
+    """`lax.while_loop`, for at most so many turns."""
+    return lax.while_loop(
+        lambda loop: goes_on(loop[0]) & (loop[1] < most),
+        lambda loop: (turn(loop[0]), loop[1] + 1),
+        (state, np.int32(0)),
+    )[0]
+
+
+_is_over = in_lanes(lambda task, game, ongoing: task.report(game, ongoing)[0])
+
+
+@in_lanes
+def _step(play: PlayGames, game: Game, ply: Word, agent: Agent, search: Any) -> Any:
+    evaluate = functools.partial(play.evaluations.evaluate, agent)
+    return play.searcher.step(search, evaluate, agent, game.key, ply)[0]
 
 
 @in_lanes
@@ -145,6 +190,17 @@ def _learn_from_result(
     return select(over, after_game(task.optimizer, learner, score), learner), over, score
 
 
+def _plays_alone(runner: Runner) -> bool:
+    """Whether each learner is to have a core and a pool of one lane, which never waits for others.
+
+    A model's matrix products might round otherwise in one lane than in many, so it is left out.
+    """
+    config, hardware = runner.config, runner.hardware
+    sides = config.matchup.a, config.matchup.b
+    are_linear = all(isinstance(side.evaluation.function, Linear) for side in sides)
+    return are_linear and hardware.platform == "cpu" and config.learners <= hardware.workers
+
+
 def advance(
     runner: Runner, learners: np.ndarray, weights: Weights, games: range
 ) -> tuple[Weights, History]:
@@ -155,6 +211,8 @@ def advance(
     groups = list(sharing.shares(len(learners), hardware.lanes))
     # An odd number of cache lines, for the reason that `Hardware` gives.
     lanes = min(16 * (-(-max(map(len, groups)) // 16) | 1), hardware.lanes)
+    if alone := _plays_alone(runner):
+        groups, lanes = [range(n, n + 1) for n in range(len(learners))], 1
 
     def batch(group: range) -> Batch:
         padded = np.resize(group, lanes)
@@ -163,7 +221,9 @@ def advance(
         return runner.batch(config.matchup, learners[group].tolist(), games, carry)
 
     counts = np.int32(games.start), np.int32(len(games))
-    task = _LearnOnline(runner.task(config.matchup), runner.leaves, config.optimizer, *counts)
+    task = _LearnOnline(
+        runner.task(config.matchup), runner.leaves, config.optimizer, *counts, alone
+    )
     parts, entries = [], []
     for group, outcome in zip(groups, runner.play(task, map(batch, groups), lanes), strict=True):
         rows, logged = outcome.log

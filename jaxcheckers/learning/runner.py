@@ -34,8 +34,8 @@ class Runner:
         matchup = config.training_matchup(learned.params)
         with jax.default_device(hardware.devices[0]):  # As in a worker, so that it is traced once.
             set_ups = setup.joined([self._set_ups(matchup, 0, range(1))])
-            table = setup.blank(set_ups, matchup.rules, hardware)
-        self.leaves = Leaves.of(learned, table.blank.start, matchup.rules)
+            self._blank = setup.blank(set_ups, matchup.rules, hardware)
+        self.leaves = Leaves.of(learned, self._blank.blank.start, matchup.rules)
 
     def task(self, matchup: Matchup) -> PlayGames:
         """The task that plays a training matchup, and logs each `Turn` of a learner."""
@@ -56,7 +56,7 @@ class Runner:
             each = [self._set_ups(matchup, learner, games) for learner in learners]
             return setup.fill(setup.joined(each), matchup.rules, self.hardware)
 
-        return workers.Batch(len(learners) * len(games), fill, carry=carry)
+        return workers.Batch(len(learners) * len(games), fill, lambda: self._blank, carry)
 
     def play(
         self, task: Task, batches: Iterable[workers.Batch], lanes: int

@@ -4,9 +4,9 @@ The hops are searched first. Then each link action, in a random order, is given 
 that looks only for a strictly better score. At depth 0 a link is laid only by a blocked side: the
 first in that order that frees it.
 
-Most lays need no search. The paper's advisors see a network only through its largest component, and
-a link between two members of that changes nothing. If both its ends were members wherever the search
-of the hops met them, then the same search after the lay would find the same score, or a worse one
+Most lays need no search. The paper's advisors see a network only through its largest component,
+and a link between two members of that changes nothing. If both its ends were members wherever the
+search of the hops met them, the same search after the lay would find the same score, or a worse one
 for want of the stock. So only a lay that touches a *stray* vertex is searched.
 """
 
@@ -23,7 +23,17 @@ from jaxcheckers.networks.graph import every_vertex, pairs_touching
 from jaxcheckers.search.agent import Agent
 from jaxcheckers.search.alphabeta import Evaluate, OuterSearcher, Search, Variation
 from jaxcheckers.support import rng
-from jaxcheckers.support.bits import ZERO, Bitboard, Count, Flag, VertexSet, Word, count, select, when
+from jaxcheckers.support.bits import (
+    ZERO,
+    Bitboard,
+    Count,
+    Flag,
+    VertexSet,
+    Word,
+    count,
+    select,
+    when,
+)
 
 _LINK_DRAWS = np.uint32(1 << 31)  # Sets these draws apart from those among hops.
 
@@ -104,7 +114,16 @@ class LinkSearcher(OuterSearcher):
         strays = None
         if self._follows_strays(root):
             strays = select(can_hop, vertices_on(root, ~root.connected), ~ZERO)
-        return LinkSearch(inner, Linking.of(root), untried, strays, ZERO, ZERO, inner.variation, inner.chosen & ~weighs)
+        return LinkSearch(
+            inner,
+            Linking.of(root),
+            untried,
+            strays,
+            ZERO,
+            ZERO,
+            inner.variation,
+            inner.chosen & ~weighs,
+        )
 
     def step(
         self, search: LinkSearch, evaluate: Evaluate, agent: Agent, key: rng.Key, ply: Count
@@ -141,9 +160,7 @@ class LinkSearcher(OuterSearcher):
         action = select(chosen, favourite, when(opens, trying))
         inner, reached = self.searcher.step(inner, evaluate, agent, key, ply, action)
         laid = Linking.of(reached).put_into(inner.root)
-        inner = select(
-            lays, self.searcher.reopen(inner, laid, agent.depth > 0, line.score), inner
-        )
+        inner = select(lays, self.searcher.reopen(inner, laid, agent.depth > 0, line.score), inner)
 
         frees = lays & (agent.depth == 0) & hops.exist(reached.hops)
         favourite, untried = select(frees, trying, favourite), when(~frees, untried)
