@@ -131,6 +131,31 @@ def quiescence(seconds: float) -> Iterator[Row]:
     yield {"yardstick": theirs, "Python": ours, "Python / yardstick": ours / theirs}
 
 
+def avx2(seconds: float) -> Iterator[Row]:
+    """Python / yardstick with XLA held to AVX2, on jobs a quarter of that size."""
+    row: Row = {}
+    for depth in 0, 3:
+        theirs = yardstick.games_per_second(depth, *USUAL)
+        job = f"*{USUAL}, {theirs * seconds / 4}, {depth=}"
+        script = f"import benchmark; print(benchmark.games_per_second({job}))"
+        held = os.environ | {"XLA_FLAGS": "--xla_cpu_max_isa=AVX2"}
+        ours = subprocess.check_output([sys.executable, "-c", script], cwd=HERE, env=held)
+        row[f"depth {depth}"] = float(ours) / theirs
+    yield row
+
+
+def few_games(seconds: float) -> Iterator[Row]:
+    """Python / yardstick for 1,000 games at depth 3, early and late in a run of such matches."""
+    script = (
+        "import jaxcheckers as jc;"
+        f"print(*(jc.match(*{USUAL}, games=1000, seed=n).seconds for n in range(300)))"
+    )
+    theirs = yardstick.games_per_second(3, *USUAL)
+    times = list(map(float, subprocess.check_output([sys.executable, "-c", script]).split()))
+    parts = {"calls 2 to 21": times[1:21], "calls 281 to 300": times[-20:]}
+    yield {name: 1000 / statistics.median(part) / theirs for name, part in parts.items()}
+
+
 def cores(seconds: float) -> Iterator[Row]:
     """What all the cores gain over one."""
     every = os.sched_getaffinity(0)
@@ -200,10 +225,6 @@ def others(seconds: float) -> Iterator[Row]:
     theirs, ours = yardstick.run("perft", 12)["seconds"], timed(lambda: jc.perft(12))
     yield {"job": "perft 12", "beside": "the yardstick (one core)", "speed-up": theirs / ours}
 
-    theirs = yardstick.games_per_second(3, *USUAL)
-    ours = games_per_second(*USUAL, 1000)
-    yield {"job": "1,000 games at depth 3", "beside": "the yardstick", "speed-up": ours / theirs}
-
     theirs = 2000 / timed(lambda: open_spiel_games(2000))
     ours = games_per_second("complete", "complete", 10**6, depth=0, quiet_limit=40)
     yield {"job": "random games", "beside": "OpenSpiel (one core)", "speed-up": ours / theirs}
@@ -237,10 +258,8 @@ def print_medians(runs: list[list[Row]]) -> None:
 
 def main() -> None:
     """Runs the sections that were asked for, or all of them."""
-    tables = {
-        f.__name__: f
-        for f in (headline, networks, boards, quiescence, cores, settings, commands, memory, others)
-    }
+    matches = headline, networks, boards, quiescence, avx2, few_games, cores
+    tables = {f.__name__: f for f in (*matches, settings, commands, memory, others)}
     scripts = {
         path.stem.removesuffix("_speed"): path
         for path in sorted(HERE.glob("benchmarks/*_speed.py"))
