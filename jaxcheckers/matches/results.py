@@ -72,6 +72,11 @@ def half_points(record: Record, alternating: bool = True) -> np.ndarray:
     return np.where(record.ending == Ending.QUIET_LIMIT.value, np.uint8(1), 2 * won)
 
 
+def _counts(values: np.ndarray, kinds: int) -> list[int]:
+    """`np.bincount` for a few kinds of byte, which it would first widen to 64 bits."""
+    return [int(np.count_nonzero(values == kind)) for kind in range(kinds)]
+
+
 class Tally:
     """Running totals over whole pairs of games, for A."""
 
@@ -86,8 +91,8 @@ class Tally:
     def add(self, record: Record) -> None:
         """Counts the records of some pairs."""
         points = half_points(record)
-        self.pairs += np.bincount(points[::2] + points[1::2], minlength=5)
-        self.endings += np.bincount(record.ending, minlength=len(Ending))
+        self.pairs += _counts(points[::2] + points[1::2], 5)
+        self.endings += _counts(record.ending.astype(np.uint8), len(Ending))
         self.plies += record.plies.sum(dtype=np.int64)
         for name, totals in zip(EVENTS, self.events, strict=True):
             for colour, counts in enumerate(getattr(record, name)):

@@ -102,7 +102,7 @@ def _batches(
 
     for segments in cut(group, hardware.shares(count_pairs(group), hardware.capacity // 2)):
         fill = functools.partial(table_of, segments, setup.fill)
-        blank = functools.partial(table_of, segments[:1], setup.blank)
+        blank = functools.partial(table_of, segments, setup.blank)
         pairs = count_pairs(segments)
         yield workers.Batch(2 * pairs, fill, blank, label=(segments, np.ones(pairs, bool)))
 

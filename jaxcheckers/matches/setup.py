@@ -29,6 +29,8 @@ from jaxcheckers.support import rng
 from jaxcheckers.support.bits import Word
 from jaxcheckers.support.columns import take
 
+_USUAL_RUNS = 1024  # Room for more is another program.
+
 
 class Side(NamedTuple):
     """One side of a set-up."""
@@ -39,14 +41,22 @@ class Side(NamedTuple):
 
 
 class SetUps(NamedTuple):
-    """Set-ups to be drawn. Each leaf is a scalar, or has one value for each set-up."""
+    """Set-ups to be drawn, in *runs* that differ only in their numbers.
+
+    Each leaf is a scalar, or has one value for each run.
+    """
 
     seed: rng.Key
-    number: tuple[Word, Word]  # The low and high words of the set-up's number.
+    number: tuple[Word, Word]  # The low and high words of the number of the run's first set-up.
+    length: Word  # Of the run.
     a: Side
     b: Side
     geometry: Geometry
     epsilon: Word = None  # As in `Game`.
+
+
+# Each run with the place of its first set-up. A match has only one, which needs no table.
+Runs = Table | tuple[SetUps, Word]
 
 
 def task_for(matchup: Matchup, observer: Observer | None = None, **options: Any) -> PlayGames:
@@ -57,11 +67,14 @@ def task_for(matchup: Matchup, observer: Observer | None = None, **options: Any)
 def set_ups_for(matchup: Matchup, wanted: range, families: bool = False) -> SetUps:
     """Some of a matchup's set-ups. With `families`, every kind of network takes one shape."""
     _, variants, agents = _prepare(matchup)
-    recipes = [side.network.recipes(wanted) for side in (matchup.a, matchup.b)]
+    networks = matchup.a.network, matchup.b.network
+    firsts = wanted if any(network.stack_size for network in networks) else wanted[:1]
+    length = np.full(len(firsts), len(wanted) // len(firsts), np.uint32)
+    recipes = [network.recipes(firsts) for network in networks]
     if families:
         recipes = [r._replace(family=PLAIN) if r.family is None else r for r in recipes]
     a, b = map(Side, recipes, variants, agents)
-    return SetUps(rng.key_from_seed(matchup.seed), numbers(wanted), a, b, matchup.geometry)
+    return SetUps(rng.key_from_seed(matchup.seed), numbers(firsts), length, a, b, matchup.geometry)
 
 
 def program_of(matchup: Matchup) -> Any:
@@ -87,13 +100,13 @@ def _prepare(
 
 
 def numbers(set_ups: range) -> tuple[Word, Word]:
-    """`SetUps.number` for a run of set-ups."""
+    """`SetUps.number` for runs that begin with these set-ups."""
     index = np.arange(set_ups.start, set_ups.stop, dtype=np.uint64)
     return index.astype(np.uint32), (index >> 32).astype(np.uint32)
 
 
 def joined(parts: Sequence[SetUps]) -> SetUps:
-    """Several runs of set-ups as one."""
+    """The runs of several parts, one after another."""
     sizes = [len(part.number[0]) for part in parts]
 
     def column(*leaves: Word) -> Word:
@@ -113,26 +126,24 @@ def blank(set_ups: SetUps, rules: Rules, hardware: Hardware) -> Table:
     return jax.tree.map(lambda leaf: np.zeros(leaf.shape, leaf.dtype), types)
 
 
-def _arguments(set_ups: SetUps, rules: Rules, hardware: Hardware) -> tuple[SetUps, Word, Rules]:
+def _arguments(set_ups: SetUps, rules: Rules, hardware: Hardware) -> tuple[Runs, Word, Word, Rules]:
+    """The runs, the run of each set-up in blocks, the number of blocks in use, and the rules."""
     # Large graphs are drawn in loops, whose turns are too short unless a block is larger.
     widening = 4 if set_ups.geometry.vertices > WRITTEN_OUT else 1
-    size, block = (
-        len(set_ups.number[0]),
-        math.gcd(widening * hardware.lanes, hardware.capacity // 2),
-    )
-
-    def in_blocks(leaf: Word) -> Word:
-        if np.ndim(leaf) == 0:
-            return leaf
-        blocks = np.zeros((hardware.capacity // 2 // block, block), leaf.dtype)
-        blocks.ravel()[:size] = leaf
-        return blocks
-
-    return jax.tree.map(in_blocks, set_ups), np.int32(-(-size // block)), rules
+    room = hardware.capacity // 2
+    block = math.gcd(widening * hardware.lanes, room)
+    ends, run_of = np.cumsum(set_ups.length, dtype=np.uint32), np.zeros(room, np.int32)
+    runs: Runs = set_ups, ends - set_ups.length
+    if len(ends) == 1 and np.ndim(set_ups.seed.low) == 0:  # A study's parts are always `joined`.
+        runs = take(runs, 0)
+    else:
+        runs = Table.of(runs).padded(_USUAL_RUNS if len(ends) <= _USUAL_RUNS else room)
+        run_of[: ends[-1]] = np.repeat(np.arange(len(ends), dtype=np.int32), set_ups.length)
+    return runs, run_of.reshape(-1, block), np.int32(math.ceil(ends[-1] / block)), rules
 
 
 def draw(set_ups: SetUps, rules: Rules) -> tuple[tuple[Lineup, Lineup], Game]:
-    """Each set-up's A and B, and its games. A is Black in the even games, and White in the odd."""
+    """The A, the B and the games of each run's first set-up. A is Black in the even games."""
     a_key, b_key, *game_keys = _keys(set_ups.seed, set_ups.number)
     geometry, size = set_ups.geometry, len(set_ups.number[0])
     a = _draw_lineup(set_ups.a.recipe, a_key, geometry)
@@ -161,21 +172,26 @@ def _draw_lineup(recipe: Recipe, key: rng.Key, geometry: Geometry) -> Lineup:
     return draw_lineup(recipe, key, geometry.board.per_row)
 
 
-def _set_up(set_ups: SetUps, blocks: Word, rules: Rules) -> Table:
+def _set_up(runs: Runs, run_of: Word, blocks: Word, rules: Rules) -> Table:
     """Draws the first so many blocks of set-ups, one at a time so that each stays in cache."""
 
     def add(number: Word, words: Word) -> Word:
-        return words.at[number].set(_block(set_ups, number, rules).words[0])
+        return words.at[number].set(_block(runs, run_of, number, rules).words[0])
 
-    one = _block.eval_shape(set_ups, blocks, rules)
-    words = jnp.zeros((len(set_ups.number[0]), *one.words.shape[1:]), jnp.uint32)
+    one = _block.eval_shape(runs, run_of, blocks, rules)
+    words = jnp.zeros((len(run_of), *one.words.shape[1:]), jnp.uint32)
     blank = jax.tree.map(lambda leaf: np.zeros((), leaf.dtype), one.blank)
     return Table(lax.fori_loop(np.int32(0), blocks, add, words), blank)
 
 
 @jax.jit
-def _block(set_ups: SetUps, number: Word, rules: Rules) -> Table:
-    return Table.of(draw(take(set_ups, number), rules)[1])
+def _block(runs: Runs, run_of: Word, number: Word, rules: Rules) -> Table:
+    set_ups, start = runs.take(run_of[number]) if isinstance(runs, Table) else runs
+    size = run_of.shape[1]
+    first, high = set_ups.number
+    low = first + (number.astype(np.uint32) * size + lax.iota(np.uint32, size) - start)
+    numbered = set_ups._replace(number=(low, high + (low < first).astype(np.uint32)))
+    return Table.of(draw(numbered, rules)[1])
 
 
 @kernels.fuse

@@ -126,7 +126,7 @@ class _Workers:
         )
         self._tail = tails.LANES if narrows else 0
         self._blank: Table | None = None
-        self._new_pool: lanes.Pool | None = None
+        self._new_pools: dict[Any, lanes.Pool] = {}  # For each device.
         self._counting = threading.Lock()
         # JAX returns from a call once it has compiled and queued the work. So these locks keep two
         # threads from compiling the same program, and do not keep them from working at once.
@@ -187,7 +187,7 @@ class _Workers:
             if self._on_cpu and batch.blank and self._blank is None:
                 self._blank = batch.blank()
         if not self._filling.acquire(timeout=_PATIENCE_SECONDS):
-            if self._blank is not None and self._new_pool is None:
+            if self._blank is not None and not self._new_pools:
                 self._start(self._blank, 0, self._stride, batch.carry)
             self._filling.acquire()
         try:
@@ -199,9 +199,11 @@ class _Workers:
     def _start(self, table: Table, jobs: int, stride: int, carry: Any) -> tuple[lanes.Pool, Any]:
         with self._starting:
             account, began = tails.account(self.task, table), time.perf_counter()
-            self._new_pool = self._new_pool or lanes.open_pool(self.task, table, self._lanes)
+            if (device := jax.default_device.value) not in self._new_pools:
+                pool = lanes.open_pool(self.task, table, self._lanes)
+                self._new_pools[device] = pool if self._on_cpu else jax.device_put(pool)
             begun = self._work(
-                table, jobs, stride, self._new_pool._replace(carry=carry), self._tail
+                table, jobs, stride, self._new_pools[device]._replace(carry=carry), self._tail
             )
             account.compiling = max(account.compiling, time.perf_counter() - began)
             return begun

@@ -13,7 +13,6 @@ from jaxcheckers.matches.config import Matchup
 from jaxcheckers.runtime.hardware import Hardware
 from jaxcheckers.search.agent import Player
 from jaxcheckers.search.requests import Request, answer, search_task
-from jaxcheckers.support import rng
 from tests import reference
 
 STAR = np.zeros((12, 12), int)
@@ -172,7 +171,13 @@ def test_progress_counts_up_and_an_interrupt_stops_the_workers():
 
 
 def test_every_set_up_number_has_its_own_key():
-    low, high = setup.numbers(range(2**32 - 500, 2**32 + 500))
-    assert high.tolist() == [0] * 500 + [1] * 500
-    key = rng.derive(rng.derive(rng.key_from_seed(0), high), low)
-    assert len(set(zip(key.low.tolist(), key.high.tolist(), strict=True))) == 1000
+    matchup, hardware = Matchup.of("random:20", "hub:20", depth=0), Hardware.choose()
+
+    def keys(*runs):
+        set_ups = setup.joined([setup.set_ups_for(matchup, run) for run in runs])
+        key = setup.fill(set_ups, matchup.rules, hardware).take(np.arange(2000, dtype=np.int32)).key
+        return list(zip(key.low.tolist(), key.high.tolist(), strict=True))
+
+    across = keys(range(2**32 - 500, 2**32 + 500))
+    assert across == keys(range(2**32 - 500, 2**32), range(2**32, 2**32 + 500))
+    assert len({*across, *keys(range(1000))}) == 4000
