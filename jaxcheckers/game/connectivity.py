@@ -26,10 +26,10 @@ def active_links(position: Position) -> Graph:
     """The mover's links that are in range. Those of captured pieces may be among them."""
     if position.in_use.link_range is None:
         return position.side.graph
-    return position.side.graph & _in_range(position)
+    return position.side.graph & pairs_in_range(position)
 
 
-def _in_range(position: Position) -> Graph:
+def pairs_in_range(position: Position) -> Graph:
     """The pairs of the mover's pieces that are within its link range.
 
     A piece's place is a word with one bit for its row, in the low half, and one for its column, in
@@ -47,29 +47,28 @@ def _in_range(position: Position) -> Graph:
     return graph.where(lambda i, j: places[i] & beyond[j] == 0, position.geometry.vertices)
 
 
-def largest_component(position: Position, rules: Rules) -> VertexSet:
-    """The vertices in the largest component of the side to move."""
-    reach = graph.closure(active_links(position), position.living)
+def _largest_component(reach: list[VertexSet], rules: Rules) -> VertexSet:
     members, size = graph.largest_component(reach, all_ties=rules.ties == "all")
     return when(size >= rules.min_component, members) if rules.min_component > 1 else members
 
 
-def _components(position: Position) -> list[VertexSet]:
-    return graph.components(graph.closure(active_links(position), position.living))
+def reconnect(position: Position, rules: Rules, in_range: Graph | None = None) -> Position:
+    """Refreshes what the position says about the components of the side to move.
 
-
-def reconnect(position: Position, rules: Rules) -> Position:
-    """Refreshes what the position says about the components of the side to move."""
+    A caller that knows its `pairs_in_range` passes them, to save working them out.
+    """
+    links = active_links(position) if in_range is None else position.side.graph & in_range
+    reach = graph.closure(links, position.living)
 
     def marked(members: VertexSet, plane: Bitboard) -> Bitboard:
         """A plane in which, of the mover's pieces, only those of a set are marked."""
         return squares_holding(position, members) & position.us | plane & position.them
 
-    connected = marked(largest_component(position, rules), position.connected)
+    connected = marked(_largest_component(reach, rules), position.connected)
     if position.in_use.veto is None:
         return position._replace(connected=connected)
 
-    found = _components(position)  # Each is numbered by its lowest vertex.
+    found = graph.components(reach)  # Each is numbered by its lowest vertex.
     peers = tuple(
         marked(union([c for v, c in enumerate(found) if v >> b & 1] or [ZERO]), plane)
         for b, plane in enumerate(position.peers or (ZERO,) * len(position.vertices))
@@ -77,14 +76,17 @@ def reconnect(position: Position, rules: Rules) -> Position:
     return position._replace(connected=connected, peers=peers)
 
 
-def could_join_largest(position: Position, pieces: Bitboard, rules: Rules) -> Flag:
+def could_join_largest(
+    position: Position, pieces: Bitboard, in_range: Graph | None, rules: Rules
+) -> Flag:
     """Whether one new link could bring any of some pieces, all outside it, into the largest."""
-    if position.in_use.link_range is None:
+    if in_range is None:
         return (pieces != 0) & (count(position.us) > 1)  # Link it to the largest, or to any piece.
 
-    found, vertices = _components(position), position.geometry.vertices
+    reach = graph.closure(position.side.graph & in_range, position.living)
+    found, vertices = graph.components(reach), position.geometry.vertices
     of = [union(when(has(c, vertex_bit(v)), c) for c in found[: v + 1]) for v in range(vertices)]
-    wanted, ruling = vertices_on(position, pieces), largest_component(position, rules)
+    wanted, ruling = vertices_on(position, pieces), _largest_component(reach, rules)
     size = graph.largest_component(found, all_ties=False)[1]
 
     def would_rule(i: int, j: int) -> Flag:
@@ -94,4 +96,4 @@ def could_join_largest(position: Position, pieces: Bitboard, rules: Rules) -> Fl
 
     helpful = graph.where(would_rule, vertices)
     living = graph.pairs_touching(position.living, position.living, vertices)
-    return has(helpful & living, _in_range(position))
+    return has(helpful & living, in_range)

@@ -49,6 +49,7 @@ class Position(NamedTuple):
     # The rules work out the rest. From `hops` on, it is about the side to move alone.
     connected: Bitboard = ZERO  # The pieces in each side's largest component.
     peers: tuple[Bitboard, ...] = ()  # With veto: like `vertices`, for each piece's component.
+    in_range: Any = None  # With a link range: the pairs of the waiting side that are within it.
     hops: Hops = ()  # The legal hops, leaving the draw rule aside.
     may_link: Flag = None  # With link actions: nothing has yet been done in this ply.
     freeable: Flag = None  # With spare links: were it blocked, a link would give it a move.

@@ -5,10 +5,11 @@ import enum
 import numpy as np
 
 from jaxcheckers.game import hops, links
-from jaxcheckers.game.connectivity import could_join_largest, reconnect
+from jaxcheckers.game.connectivity import could_join_largest, pairs_in_range, reconnect
 from jaxcheckers.game.hops import Hops
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position, alive_without
+from jaxcheckers.networks.graph import Graph
 from jaxcheckers.support.bits import (
     ZERO,
     Bitboard,
@@ -76,24 +77,34 @@ def must_capture(position: Position) -> Flag:
     return has(hops.neighbours(position.board, position.hops), ~position.empty)
 
 
-def _open_turn(position: Position, rules: Rules, may_link: Flag) -> Position:
+def _open_turn(
+    position: Position, in_range: Graph | None, rules: Rules, may_link: Flag
+) -> Position:
+    """Fills in what the mover may do. `in_range` has its own pairs, if there is a link range."""
     position = with_hops(position)
     if position.in_use.has_link_actions:
         position = position._replace(may_link=may_link)
     if position.in_use.spare_links is not None:
         able = union(steps(position, position.us) + jumps(position, position.us))
         in_stock = may_link & (position.side.variants.spare_links > 0)
-        position = position._replace(freeable=in_stock & could_join_largest(position, able, rules))
+        position = position._replace(
+            freeable=in_stock & could_join_largest(position, able, in_range, rules)
+        )
     return position
 
 
 def settle(position: Position, rules: Rules) -> Position:
     """Works out who may move, and where to, for pieces that have just been put on the board."""
-    return _open_turn(_reconnect_both(position, rules), rules, np.True_)
+    own = None
+    if position.in_use.link_range is not None:
+        own = pairs_in_range(position)
+        position = position._replace(in_range=pairs_in_range(position.flipped()))
+    return _open_turn(_reconnect_both(position, own, rules), own, rules, np.True_)
 
 
-def _reconnect_both(position: Position, rules: Rules) -> Position:
-    return reconnect(reconnect(position.flipped(), rules).flipped(), rules)
+def _reconnect_both(position: Position, own_in_range: Graph | None, rules: Rules) -> Position:
+    position = reconnect(position.flipped(), rules, position.in_range).flipped()
+    return reconnect(position, rules, own_in_range)
 
 
 def carry(position: Position, source: Bitboard, target: Bitboard) -> Position:
@@ -155,15 +166,17 @@ def play(position: Position, action: Word, rules: Rules) -> Position:
     laid = None if position.in_use.spare_links is None else links.is_lay(action, position.geometry)
 
     if position.in_use.link_range is None:
+        own = None
         after = ended = _reconnect_one(position, after, laid, rules)
-    else:  # Ranges are judged between plies.
-        ended = _reconnect_both(after, rules)
+    else:  # Ranges are judged between plies. The waiting side's pieces have not moved.
+        own = pairs_in_range(after)
+        ended = _reconnect_both(after, own, rules)
 
     onward = hops.jumps(after.board, jumper, _prey(after), after.empty)
-    if laid is None:
-        opened = _open_turn(ended.flipped(), rules, np.True_)
-    else:
-        opened = _open_turn(select(laid, ended, ended.flipped()), rules, ~laid)
+    turn, in_range, may_link = ended.flipped()._replace(in_range=own), ended.in_range, np.True_
+    if laid is not None:
+        (turn, in_range), may_link = select(laid, (ended, own), (turn, in_range)), ~laid
+    opened = _open_turn(turn, in_range, rules, may_link)
     return select(hops.exist(onward), links.closed(after)._replace(hops=onward), opened)
 
 

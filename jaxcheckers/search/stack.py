@@ -20,7 +20,7 @@ from jaxcheckers.game.position import Position
 from jaxcheckers.game.rules import play, with_hops
 from jaxcheckers.support.bits import ONE, ZERO, Count, Flag, Word, count, has, select, when
 
-_KEPT = ("us", "them", "kings", "vertices", "alive", "quiet", "connected", "peers")
+_KEPT = ("us", "them", "kings", "vertices", "alive", "quiet", "connected", "peers", "in_range")
 _JUMP_BITS = 2
 
 
