@@ -3,9 +3,12 @@
 import csv
 import os
 
+import jax
+import numpy as np
 import pytest
 
 import jaxcheckers as jc
+from jaxcheckers.support import bits
 from jaxcheckers.support.errors import printable
 from jaxcheckers.support.parsing import parse_json, parse_toml
 from jaxcheckers.support.writing import write_csv
@@ -53,3 +56,12 @@ def test_a_table_holds_no_control_character_or_formula(tmp_path):
     with open(tmp_path / "t.csv", encoding="utf-8", newline="") as file:
         found = [row["name"] for row in csv.DictReader(file)]
     assert found == [r"a\x1b[2J", r"\t=1+1", r"x\ry", "' =1", r"caf\udce9.csv"]
+
+
+def test_the_nth_bit_and_the_index_of_a_bit():
+    drawn = np.random.default_rng(0).integers(2**32, size=200).tolist()
+    words = [2**32 - 1, *drawn, *(1 << b for b in range(32))]
+    cases = [(w, n, b) for w in words for n, b in enumerate(b for b in range(32) if w >> b & 1)]
+    word, n, index = np.array(cases, np.uint32).T
+    assert (jax.jit(bits.nth_bit)(word, n) == index).all()
+    assert (jax.jit(bits.index_of)(np.uint32(1) << index) == index).all()

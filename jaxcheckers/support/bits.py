@@ -25,6 +25,7 @@ Bitboard = Any  # A set of squares: a uint32 or, on the boards of 10 and 12, a `
 # Constants are NumPy's, so that importing starts no backend.
 ZERO: Word = np.uint32(0)
 ONE: Word = np.uint32(1)
+_EACH_BYTE = np.uint32(0x01010101)
 
 
 @storable
@@ -125,12 +126,20 @@ def index_of(bit: Word) -> Count:
 
 
 def nth_bit(word: Word, n: Count) -> Count:
-    """The index of the set bit that has `n` set bits below it."""
-    index: Count = ZERO
-    for half in (16, 8, 4, 2, 1):
-        below = count(word & np.uint32((1 << half) - 1))
-        above = n >= below
-        word, n, index = select(above, (word >> half, n - below, index + half), (word, n, index))
+    """The index of the set bit that has `n` set bits below it.
+
+    It counts the bits of every pair, nibble and byte side by side, once. A search with `count` at
+    each halving is slower where vector units lack that instruction, as AVX2 does.
+    """
+    pairs = word - (word >> 1 & 0x55 * _EACH_BYTE)
+    nibbles = (pairs & 0x33 * _EACH_BYTE) + (pairs >> 2 & 0x33 * _EACH_BYTE)
+    so_far = (nibbles + (nibbles >> 4) & 0x0F * _EACH_BYTE) * _EACH_BYTE  # With the lower bytes'.
+    passed = ((n | 0x80) * _EACH_BYTE - so_far) >> 7 & 0x010101  # 1 in each byte below the bit.
+    index = passed * _EACH_BYTE >> 21 & 24  # 8 for each of those.
+    n = n - (so_far << 8 >> index & 255)
+    for half, counts in (4, nibbles), (2, pairs), (1, word):
+        below = counts >> index & (1 << half) - 1
+        n, index = select(n >= below, (n - below, index + half), (n, index))
     return index
 
 
