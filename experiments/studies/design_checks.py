@@ -1,10 +1,11 @@
-"""Checks three things about the search that `design` and `assess` share.
+"""Checks `design` and `assess` against answers that are found another way.
 
-    python experiments/studies/design_checks.py [bias | one-link | gains]
+    python experiments/studies/design_checks.py [bias | one-link | gains | known]
 
 bias      Over several seeds, its reported score beside that of a separate match.
 one-link  Its choice among the 66 placed networks with one link, beside a match for each.
 gains     Over several seeds, the gains that `assess` reports beside those of separate matches.
+known     The weak points that `assess` finds in two cliques with a relay, a star and a ring.
 """
 
 import argparse
@@ -66,8 +67,20 @@ def gains(seeds=10):
     print(f"mean difference {statistics.mean(gaps):+.4f} +/- {error:.4f}")
 
 
+def known(effort=0.1):
+    """With the usual levels of skill. The barbell's relay is vertex 5, between 4 and 6."""
+    barbell = networkx.barbell_graph(5, 1)
+    networkx.add_star(barbell, [11, *range(6, 11)])
+    graphs = {"cliques": barbell, "star": networkx.star_graph(11), "ring": networkx.cycle_graph(12)}
+    for name, graph in graphs.items():
+        found = jc.assess(graph, effort=effort)
+        print(name, found.rankings)
+        print("  vertices:", [(row["name"], round(row["loss"], 3)) for row in found.vertices[:4]])
+        print("  links:", [(row["ends"], round(row["loss"], 3)) for row in found.links[:3]])
+
+
 if __name__ == "__main__":
-    checks = {"bias": bias, "one-link": one_link, "gains": gains}
+    checks = {"bias": bias, "one-link": one_link, "gains": gains, "known": known}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("check", nargs="?", choices=checks, help="all by default")
     chosen = parser.parse_args().check

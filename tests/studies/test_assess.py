@@ -2,6 +2,7 @@
 
 import json
 
+import distributed
 import networkx
 import numpy as np
 import pytest
@@ -142,6 +143,17 @@ def test_the_command_resumes_and_gives_what_python_does(tmp_path, monkeypatch, c
     assert printed["levels"][0]["players"] == [["--weights", "paper", "--depth", "0"]]
     assert len(printed["findings"]) == 5
     assert "relay" in out.read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_a_cluster_gives_the_same_assessment():
+    on_loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, scheduler_kwargs={"dashboard": False}, **on_loopback
+    ) as cluster:
+        there = jc.assess(two_cliques(), client=cluster.scheduler_address, **QUICK).as_dict()
+    assert {key for key, x in assessed().as_dict().items() if there[key] != x} == {"seconds"}
 
 
 def test_the_flags_of_a_level_carry_the_variants():
