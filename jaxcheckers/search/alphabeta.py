@@ -305,10 +305,10 @@ def _back_up(
     best, level, killers = list(lines), tree.level, tree.killers
     for n in reversed(range(1, len(best))):
         here = condition & (level == n)
-        best[n] = select(here & (line.score > best[n].score), line, best[n])
-        refuted = here & (best[n].score >= -best[n - 1].score)
-        killers = killers and killers.promote(n, refuted)
-        finished = refuted | here & tree.exhausted(n)
+        improved = here & (line.score > best[n].score)
+        best[n] = select(improved, line, best[n])
+        killers = killers and killers.promote(n, improved)
+        finished = here & ((best[n].score >= -best[n - 1].score) | tree.exhausted(n))
         line = select(finished, best[n]._replace(score=-best[n].score), line)
         level -= when(finished, ONE)
     return tuple(best), level, line, killers

@@ -17,7 +17,7 @@ from jaxcheckers.game import hops
 from jaxcheckers.game.hops import Hops
 from jaxcheckers.game.options import Rules
 from jaxcheckers.game.position import Position
-from jaxcheckers.game.rules import play, with_hops
+from jaxcheckers.game.rules import must_capture, play, with_hops
 from jaxcheckers.support.bits import ONE, ZERO, Count, Flag, Word, count, has, select, when
 
 _KEPT = ("us", "them", "kings", "vertices", "alive", "quiet", "connected", "peers", "in_range")
@@ -25,32 +25,33 @@ _JUMP_BITS = 2
 
 
 class Killers(NamedTuple):
-    """The order of first hops below the root, in four bits for each of the next eight plies.
+    """The order of steps below the root, in four bits for each of the next eight plies.
 
-    Sibling positions offer much the same hops, so the index that refuted one is tried first in the
-    next, and the rest follow in a circle. With five hops on offer and a lead of 3, the ply's
-    choices 0, 1, 2, 3 and 4 are the hops 3, 4, 0, 1 and 2. Both words hold an index for each ply:
+    Sibling positions offer much the same steps, so the index that was best in one is tried first in
+    the next, and the rest follow in a circle: with five on offer and a lead of 3, the order is 3, 4,
+    0, 1, 2. Captures keep their own order, and leave the lead alone. Each word has a ply's index at:
 
         bits  31-28   ...   11-8    7-4    3-0
         ply     8     ...     3      2      1
     """
 
-    leading: Word = ZERO
-    current: Word = ZERO  # The index that will lead if the ply's current move causes a cutoff.
+    leading: Word = ZERO  # The index that comes first.
+    current: Word = ZERO  # The index that will lead if the ply's current move is its best so far.
 
-    def turn(self, level: Count, choice: Count, on_offer: Count) -> tuple["Killers", Count]:
+    def turn(self, level: Count, choice: Count, here: Position) -> tuple["Killers", Count]:
         """Takes note of a ply's choice of first hop, and gives its index."""
-        shift = 4 * level - 4  # Out of range for other plies, which makes every shift give 0.
-        lead = self.leading >> shift & 15
-        index = choice + when(lead < on_offer, lead)
-        index -= when(index >= on_offer, on_offer)
-        noted = select(choice > 0, index & 15, lead)
-        current = self.current & ~(np.uint32(15) << shift) | noted << shift
-        return self._replace(current=current), index
+        shift, on_offer = 4 * level - 4, count(here.hops)
+        lead, last = self.leading >> shift & 15, self.current >> shift & 15
+        index = select(choice > 0, last + 1, lead)
+        index = when(index < on_offer, index)
+        # Other plies' shifts are out of range, and give 0. Four bits cannot count past 16 steps.
+        ordered = (shift < 32) & (on_offer <= 16) & ~must_capture(here)
+        current = self.current ^ (last ^ select(ordered, index, lead)) << shift
+        return self._replace(current=current), select(ordered, index, choice)
 
-    def promote(self, level: int, refuted: Flag) -> "Killers":
-        """Where a ply's current move is a refutation, lets it lead from now on."""
-        mask = when(refuted, np.uint32((15 << 4 * level - 4) % 2**32))
+    def promote(self, level: int, improved: Flag) -> "Killers":
+        """Where a ply's current move is its best so far, lets it lead in the next position."""
+        mask = when(improved, np.uint32((15 << 4 * level - 4) % 2**32))
         return self._replace(leading=self.leading ^ (self.leading ^ self.current) & mask)
 
 
@@ -99,7 +100,7 @@ def advance(
     choice = walk.route >> walk.cursor & (ONE << _width(walk)) - 1
     index, killers = choice, walk.killers
     if killers is not None:
-        turned = killers.turn(walk.level, choice, count(walk.here.hops))
+        turned = killers.turn(walk.level, choice, walk.here)
         killers, index = select(starting, turned, (killers, index))
     hop = hops.nth(walk.here.hops, select(from_root, root_choice, index))
 
