@@ -91,14 +91,14 @@ class _Stored:
         if " at 0x" in name:  # Something is known only by its address, which no later run shares.
             return self.jit(flat)
         digest = hashlib.sha256(f"{_versions()} {self.platform} {name}".encode()).hexdigest()
-        exported = _exported(self.folder / f"{digest}.trace", flat, types)
+        exported = _exported(self.folder / f"{digest}.trace", flat, types, self.platform)
         # With no device named, JAX would compile it twice: for NumPy arguments, and for arguments
         # that are its own results.
         placed = unstable.make_single_device_sharding(device)
         return self.jit(exported.call, in_shardings=placed)
 
 
-def _exported(path: Path, function: Callable[..., Any], types: Any) -> export.Exported:
+def _exported(path: Path, function: Any, types: Any, platform: str) -> export.Exported:
     """The trace in a file, which is written anew if it is missing or its checksum is wrong."""
     for kind in tuple.__subclasses__():  # JAX saves only the named tuples that it was told of.
         if kind.__module__.startswith("jaxcheckers."):
@@ -108,7 +108,10 @@ def _exported(path: Path, function: Callable[..., Any], types: Any) -> export.Ex
         data = bytearray(path.read_bytes())
         if data[:32] == hashlib.sha256(data[32:]).digest():
             return export.deserialize(data[32:])
-    data = export.export(jax.jit(function))(*types).serialize()
+    # JAX would trace for its default platform, which beside a GPU is not the CPU. It does not take
+    # the name "gpu", so that one is left to the default.
+    platforms = None if platform == jax.default_backend() else [platform]
+    data = export.export(jax.jit(function), platforms=platforms)(*types).serialize()
     with contextlib.suppress(OSError), tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         partial = Path(scratch, path.name)
         partial.write_bytes(hashlib.sha256(data).digest() + data)

@@ -1,5 +1,6 @@
 """Finished games are handed over while their table is still being played."""
 
+import jax
 import numpy as np
 import pytest
 
@@ -16,7 +17,8 @@ def test_pairs_come_from_inside_a_table_and_each_comes_once(workers, monkeypatch
     monkeypatch.setattr(chunks, "SECONDS_PER_SAVE", 0)
     matchups = [Matchup.of("random:20", "hub:20", games=6000, seed=seed) for seed in (0, 1)]
     segments = [Segment(n, range(3000)) for n in (0, 1)]
-    saves = list(chunks.play_chunks(matchups, segments, Hardware.choose(workers=workers), True))
+    hardware = Hardware.choose(jax.devices("cpu")[:1], workers)
+    saves = list(chunks.play_chunks(matchups, segments, hardware, True))
     assert len(saves) > 2 * workers  # There is one table for each worker.
 
     for n in (0, 1):

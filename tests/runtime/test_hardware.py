@@ -2,6 +2,7 @@
 
 import os
 
+import jax
 import pytest
 
 from jaxcheckers.runtime import hardware
@@ -30,4 +31,4 @@ def test_a_cpu_quota_limits_the_workers(groups, files, cores, tmp_path, monkeypa
     for name, text in (tree | {"proc/self/cgroup": groups} if groups else {}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    assert hardware.Hardware.choose().workers == cores
+    assert hardware.Hardware.choose(jax.devices("cpu")).workers == cores
