@@ -28,8 +28,8 @@ class Killers(NamedTuple):
     """The order of steps below the root, in four bits for each of the next eight plies.
 
     Sibling positions offer much the same steps, so the index that was best in one is tried first in
-    the next, and the rest follow in a circle: with five on offer and a lead of 3, the order is 3, 4,
-    0, 1, 2. Captures keep their own order, and leave the lead alone. Each word has a ply's index at:
+    the next, and the rest follow in a circle: with five on offer and a lead of 3, the order is
+    3, 4, 0, 1, 2. Captures keep their own order, and leave the lead alone. In each word:
 
         bits  31-28   ...   11-8    7-4    3-0
         ply     8     ...     3      2      1

@@ -3,6 +3,7 @@
 import functools
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import pytest
 from jax import export
@@ -73,6 +74,10 @@ def test_a_gpus_kernels_and_tables_play_the_same_games(settings, monkeypatch):
     monkeypatch.setattr(hardware, "_ACCELERATOR_TABLES", (32, 512, 2048))
     monkeypatch.setattr(hardware.Hardware, "choose", lambda *_: gpu)
     monkeypatch.setattr(workers, "_STEPS_PER_CALL", 1 << 30)  # So that there is one call to lower.
+    # From JAX 0.11, the CPU's compiler aborts on the form that JAX gives a GPU's running sum.
+    monkeypatch.setattr(
+        jnp, "cumsum", lambda x, dtype: jax.lax.associative_scan(jnp.add, x.astype(dtype))
+    )
     for module in workers, setup:
         monkeypatch.setattr(module, "program", lambda function, _: as_for_a_gpu(function))
     np.testing.assert_equal(jc.match("random:20", "hub:20", **settings).records, expected)
