@@ -19,8 +19,9 @@ UNSEEN = ("scale-free:21", "small-world:24", "connected:14")
 CONTESTS = (("hub:11", "connected:11"), ("random:30", "random:14"), ("hub:20", "random:20"))
 # An evaluation, a depth, and the games of self-play that it takes to time them.
 LADDER = (
-    *(("paper", 1, 100_000), ("paper", 3, 20_000), ("tuned", 3, 4000), ("neural", 3, 1000)),
-    *(("expert", 2, 8000), ("expert", 3, 4000), ("expert", 4, 1500)),
+    *(("paper", 1, 400_000), ("paper", 3, 40_000), ("tuned", 3, 10_000), ("tuned", 5, 2000)),
+    ("neural", 3, 1000),
+    *(("expert", 2, 20_000), ("expert", 3, 10_000), ("expert", 4, 3000), ("expert", 5, 2000)),
 )
 
 
@@ -38,7 +39,7 @@ def row(*cells: object) -> None:
 
 def tuned() -> None:
     """`expert` against `tuned`, at the same depth and at one ply less."""
-    for ours, theirs, games in (2, 3, 1000), (3, 3, 600), (4, 5, 200), (5, 5, 200):
+    for ours, theirs, games in (2, 3, 4000), (3, 3, 4000), (4, 5, 1000), (5, 5, 1500):
         players = {"weights_a": "expert", "depth_a": ours, "weights_b": "tuned", "depth_b": theirs}
         row(ours, theirs, *(score(n, n, games, **players) for n in TRAINED_ON + UNSEEN))
 
@@ -47,13 +48,13 @@ def boards() -> None:
     """`expert` against `paper` at depth 3, with full homes."""
     for board, pieces in (10, 20), (12, 30):
         for network in "complete", f"random:{5 * pieces // 3}", f"hub:{pieces - 1}":
-            row(board, network, score(network, network, 100, board=board, weights_a="expert"))
+            row(board, network, score(network, network, 1000, board=board, weights_a="expert"))
 
 
 def steadiness() -> None:
     """How networks' scores under `expert` move with the depth and the quiet limit."""
     for settings in {"depth": 2}, {"depth": 3}, {"depth": 4}, {"depth": 3, "quiet_limit": 400}:
-        games = 1000 if settings["depth"] == 4 else 2000
+        games = 4000 if settings["depth"] == 4 else 8000
         row(settings, *(score(a, b, games, weights="expert", **settings) for a, b in CONTESTS))
 
 
@@ -65,7 +66,7 @@ def ladder() -> None:
         score(network, network, 10_000, depth_a=1, depth_b=0),
     )
     for name, depth, games in LADDER:
-        strength = score(network, network, 400, weights_a=name, depth_a=depth, weights_b="tuned")
+        strength = score(network, network, 1000, weights_a=name, depth_a=depth, weights_b="tuned")
         cost = seconds_a_move(network, games, weights=name, depth=depth)
         speed = yardstick_seconds_a_move(network) / cost
         row(name, depth, strength, f"{cost * 1e6:.2g} µs", f"{speed:.2g}")

@@ -1,74 +1,65 @@
-"""Which pieces hold a side's largest component together, judged by degrees alone.
+"""Which pieces hold a side's network together, judged by degrees alone.
 
-Finding what each capture would cut off takes a closure for each piece. A piece's *load* stands in
-for that: it counts 3 for each neighbour that has no other link, and 1 for each that has one other.
+Finding what each capture would cut off takes a closure for each piece. This finds the commonest
+case: a *leaf* is a piece with one link, and is cut off if its one neighbour, a *hub*, is taken.
+
+Every vertex is treated at once, as one bit of a word. Up to 16 vertices, so is every side: a word
+then has the mover's set in its low half, and the opponent's in its high half.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import jax
 import numpy as np
 
 from jaxcheckers.game.connectivity import active_links
-from jaxcheckers.game.position import Position, vertex_squares, vertices_on
-from jaxcheckers.networks.graph import Graph, lower_rows, vertex_bit
-from jaxcheckers.support.bits import (
-    ZERO,
-    Bitboard,
-    Count,
-    VertexSet,
-    count,
-    has,
-    select,
-    total,
-    union,
-    when,
-)
+from jaxcheckers.game.position import Position
+from jaxcheckers.networks.graph import lower_rows
+from jaxcheckers.support.bits import ZERO, VertexSet, union
 
-
-class Hub(NamedTuple):
-    """A piece on which others depend."""
-
-    load: Count
-    square: Bitboard  # Empty if the load is 0.
+_HALF_WORD = 16
+_LOW_HALF, _EACH_HALF = np.uint32(0xFFFF), np.uint32(0x10001)
 
 
 class Structure(NamedTuple):
-    """The shape of a largest component."""
+    """Sets of one side's living vertices, in any of its components."""
 
-    links: Count
-    leaves: Count  # Pieces with one link.
-    thin: Count  # Pieces with one link or two.
-    hubs: tuple[Hub, Hub]  # The two greatest loads. Among equals the lower vertex comes first.
-
-    def load_on(self, squares: Bitboard) -> Count:
-        """The load of those hubs that stand on some squares."""
-        return total(when(has(hub.square, squares), hub.load) for hub in self.hubs)
+    leaves: VertexSet
+    thin: VertexSet  # Those with fewer than three links.
+    hubs: VertexSet
 
 
-def structure(position: Position) -> Structure:
-    """That of the side to move."""
-    members = vertices_on(position, position.connected)
-    rows = [
-        when(has(members, vertex_bit(v)), row & members)
-        for v, row in enumerate(_neighbours(active_links(position)))
-    ]
-    degrees = list(map(count, rows))
-    leaves = union(when(degree == 1, vertex_bit(v)) for v, degree in enumerate(degrees))
-    thin = members & union(when(degree < 3, vertex_bit(v)) for v, degree in enumerate(degrees))
-
-    first = second = Hub(ZERO, position.us & ZERO)
-    for row, square in zip(rows, vertex_squares(position), strict=True):
-        hub = Hub(2 * count(row & leaves) + count(row & thin), square)
-        second = select(hub.load > second.load, hub, second)
-        first, second = select(hub.load > first.load, (hub, first), (first, second))
-    return Structure(total(degrees) >> 1, count(leaves), count(thin), (first, second))
+def structures(position: Position) -> tuple[Structure, Structure]:
+    """That of the side to move, and that of its opponent."""
+    ours, theirs = position, position.flipped()
+    rows = lower_rows(active_links(ours)), lower_rows(active_links(theirs))
+    if position.geometry.vertices > _HALF_WORD:
+        return _structure(rows[0], ours.living), _structure(rows[1], theirs.living)
+    both = _structure(
+        [low | high << _HALF_WORD for low, high in zip(*rows, strict=True)],
+        ours.living | theirs.living << _HALF_WORD,
+    )
+    return jax.tree.map(lambda s: s & _LOW_HALF, both), jax.tree.map(
+        lambda s: s >> _HALF_WORD, both
+    )
 
 
-def _neighbours(graph: Graph) -> list[VertexSet]:
-    """The whole rows of the adjacency matrix, of which a graph keeps the lower triangle."""
-    lower = lower_rows(graph)
-    return [row | column for row, column in zip(lower, _transposed(lower), strict=False)]
+def _structure(lower: Sequence[VertexSet], living: VertexSet) -> Structure:
+    """From the lower triangle of an adjacency matrix, or of two side by side."""
+    rows = [row | column for row, column in zip(lower, _transposed(lower), strict=False)]
+    one = two = three = ZERO  # The vertices that are in at least so many living vertices' rows.
+    for row in _rows_of(living, rows):
+        one, two, three = one | row, two | one & row, three | two & row
+    leaves = living & one & ~two
+    return Structure(leaves, living & ~three, living & union(_rows_of(leaves, rows)))
+
+
+def _rows_of(members: VertexSet, rows: Sequence[VertexSet]) -> list[VertexSet]:
+    """A matrix in which only the rows of some vertices are left."""
+    if len(rows) > _HALF_WORD:
+        return [row & -(members >> v & 1) for v, row in enumerate(rows)]
+    return [row & (members >> v & _EACH_HALF) * _LOW_HALF for v, row in enumerate(rows)]
 
 
 def _transposed(rows: Sequence[VertexSet]) -> list[VertexSet]:

@@ -13,7 +13,7 @@ import jaxcheckers as jc
 from jaxcheckers.compiler import kernels
 from jaxcheckers.evaluation import expert
 from jaxcheckers.evaluation.evaluation import is_built_in, kind_of, with_constants
-from jaxcheckers.evaluation.features import FEATURES, features
+from jaxcheckers.evaluation.features import FEATURES, chase, features
 from jaxcheckers.support.columns import take
 from tests import reference
 from tests.evaluation.test_evaluations import with_colours_swapped
@@ -45,10 +45,6 @@ def plain_features(game):
     def distance(square):
         return min((size.distance(square, enemy) for enemy in enemies), default=last)
 
-    def flanked(squares):
-        ends = [{size.along(s, d, 1), size.along(s, d + 2, 1)} for s in pieces for d in (0, 1)]
-        return sum(pair <= squares for pair in ends)
-
     def runs(square, steps):
         ahead = {size.along(square, d, 1) for d in forward} & empty if steps else ()
         return any(row(s) == last or (distance(s) > 1 and runs(s, steps - 1)) for s in ahead)
@@ -62,19 +58,18 @@ def plain_features(game):
             and size.along(square, d, 2) in size.places.keys() - board.keys()
         }
 
-    steps = game.steps_and_jumps[0]
-    safe = sum(size.along(a // 4 + 1, a % 4, 1) not in victims(game.after(a).board) for a in steps)
+    steps = {a: size.along(a // 4 + 1, a % 4, 1) for a in game.steps_and_jumps[0]}
+    safe = {target for a, target in steps.items() if target not in victims(game.after(a).board)}
     threatened = victims(game.board) & ours
     force = [2 * len(army) + len(army & crowned) for army in (pieces, enemies)]
 
-    at, largest, reach = game.squares(side), game.largest(side), game.sides[side].link_range
-    links = [(at[a], at[b]) for a, b in game.links(side) if {at[a], at[b]} <= largest]
+    at, reach = game.squares(side), game.sides[side].link_range
+    links = [(at[a], at[b]) for a, b in game.links(side)]
     links = [link for link in links if reach is None or size.distance(*link) <= reach]
-    degree, load = Counter(end for link in links for end in link), Counter()
-    for a, b in links + [link[::-1] for link in links]:
-        load[a] += {1: 3, 2: 1}.get(degree[b], 0)
-    hubs = sorted(largest, key=lambda square: (-load[square], game.board[square][1]))[:2]
-    squares = len(size.places)
+    degree = Counter(end for link in links for end in link)
+    hubs = {a for a, b in links + [link[::-1] for link in links] if degree[b] == 1} & pieces
+    load = sum(degree[s] == 1 for s in ours) // max(len(hubs), 1)
+    squares, half = len(size.places), size.board // 2
     return {
         "men": len(men),
         "kings": len(kings),
@@ -83,32 +78,30 @@ def plain_features(game):
         "advance": sum(map(row, men)),
         "back_row": sum(row(s) == 0 for s in guards),
         "bridge": sum(row(s) == 0 and (squares + 1 - s if side else s) % 2 for s in guards),
-        "second_row": sum(row(s) == 1 for s in guards),
-        "far_half": sum(row(s) > size.board / 2 for s in men),
-        "crowning": sum(row(s) == last - 1 for s in men),
-        "runaways": sum(runs(s, 4) for s in men),
+        "runaways": sum(runs(s, 3) for s in men),
         "centre": sum(min(row(s), column(s), last - row(s), last - column(s)) > 1 for s in pieces),
-        "sides": sum(column(s) in (0, last) for s in men),
-        "lopsided": abs(sum(1 if column(s) < last / 2 else -1 for s in men)),
-        "pairs": sum(size.along(s, d ^ 2, 1) in ours for s in pieces for d in forward),
-        "trios": flanked(ours),
-        "open": flanked(empty),
-        "kings_on_rim": sum(map(on_rim, kings)),
+        "pairs": sum(any(size.along(s, d ^ 2, 1) in ours for d in forward) for s in pieces),
         "kings_in_corner": sum(on_rim(s) and abs(row(s) - column(s)) == last - 1 for s in kings),
-        "king_distance": sum(min(max(distance(s) - 2, 0), last - 3) for s in kings),
-        "steps": len(steps),
-        "safe_steps": min(safe, 5),
-        "stuck": safe == 0,
-        "threatened": len(threatened & pieces),
-        "cycles": min(len(links) + 1 - len(largest), 12),
-        "leaves": sum(degree[s] == 1 for s in largest),
-        "thin": sum(degree[s] <= 2 for s in largest),
-        "load": sum(load[s] for s in hubs),
-        "load_threatened": sum(load[s] for s in hubs if s in threatened),
-        "load_on_rim": sum(load[s] for s in hubs if on_rim(s)),
-        "load_near": sum(load[s] * max(4 - distance(s), 0) for s in hubs),
-        "load_forward": sum(load[s] * min(row(s), 3) for s in hubs),
+        "kings_away": sum(distance(s) > 2 for s in kings),
+        "steps": len(set(steps.values())),
+        "safe_steps": min(len(safe), 5),
+        "cramped": len(safe) < 2,
+        "threatened": bool(threatened),
+        "thin": sum(degree[s] < 3 for s in ours),
+        "hubs": len(hubs),
+        "load_threatened": load * bool(hubs & threatened),
+        "load_on_rim": load * sum(map(on_rim, hubs)),
+        "load_near": load * sum(distance(s) <= 2 for s in hubs),
+        "load_forward": load * sum((row(s) >= half - 2) + (row(s) >= half - 1) for s in hubs),
+        "distance": sum(max(distance(s) - 2, 0) for s in kings),
+        "on_rim": sum(map(on_rim, kings)),
+        "enemies_on_rim": sum(map(on_rim, enemies & crowned)),
     }
+
+
+def measured(position):
+    """The mover's features, and its features as the opponent's."""
+    return features(position)[0] | chase(position), features(position.flipped())[1]
 
 
 @pytest.mark.parametrize(
@@ -123,11 +116,12 @@ def plain_features(game):
 def test_every_feature_is_what_its_definition_says(size, variants):
     rng = random.Random(1)
     positions = [reference.random_position(rng, variants, size.vertices, size) for _ in range(300)]
-    columns = kernels.fuse(features)(states_of(positions, size).position)
-    found = np.array([columns[name] for name in FEATURES])
+    columns, as_opponent = kernels.fuse(measured)(states_of(positions, size).position)
+    np.testing.assert_equal(jax.device_get(as_opponent), {n: columns[n] for n in FEATURES})
+    found = np.array(list(columns.values()))
     for values, position in zip(found.T, positions, strict=True):
         expected = plain_features(reference.Game.of(position, size=size))
-        assert dict(zip(FEATURES, values.tolist(), strict=True)) == expected, position
+        assert dict(zip(columns, values.tolist(), strict=True)) == expected, position
     assert all(len(set(values)) > 1 for values in found)
 
 
