@@ -96,6 +96,7 @@ def one_round(
             batch_games=stage.games,
             step_size=stage.step_sizes[number] / 10_000,
             seed=10_000 * stage.board + 100 * number + n,
+            devices=jax.devices("cpu")[:1],  # The batches are too small for a GPU.
             workers=workers,
         )
         steps.append(result.evaluation())
@@ -107,7 +108,10 @@ def save(evaluation: jc.Evaluation, path: Path) -> None:
     """Writes a weights file."""
     named = evaluation.named_params().items()
     weights = {name: array.astype(str).astype(float).tolist() for name, array in named}
-    path.write_text(json.dumps({"version": 1, "evaluation": "expert", "weights": [weights]}) + "\n")
+    contents = {"version": 1, "evaluation": "expert", "weights": [weights]}
+    partial = path.with_suffix(".partial")  # So that a kill leaves no half of a stage.
+    partial.write_text(json.dumps(contents) + "\n")
+    partial.replace(path)
 
 
 def main() -> None:

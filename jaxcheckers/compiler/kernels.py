@@ -88,7 +88,7 @@ def _in_kernels(
 
 
 def repeat(step: Callable[..., T], times: int | Array, state: T) -> T:
-    """Applies a fused step at least so many times. The state is its last argument, and its result.
+    """Applies a fused step about so many times. The state is its last argument, and its result.
 
     If `times` is a Python number, a GPU takes all the steps in one kernel.
     """

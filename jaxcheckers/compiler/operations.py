@@ -27,7 +27,7 @@ def fused(traced: ClosedJaxpr) -> Function:
 
 
 def repeated(traced: ClosedJaxpr, times: int) -> Function:
-    """A traced step, whose results replace its last arguments, applied at least so many times."""
+    """A traced step, whose results replace its last arguments, applied about so many times."""
     jaxpr = partition.simplified(traced.jaxpr)
     fixed = len(jaxpr.invars) - len(jaxpr.outvars)
     if not partition.is_elementwise(jaxpr):

@@ -7,7 +7,7 @@ against it. Adding and subtracting the sides' features first gives both at once.
 One more term, `_closing`, is for a side that clearly leads. It makes that side crown its men, close
 in and trade down, where the rest might be content to wait.
 
-Each board has its own weights. They are rounded to binary fractions, so that every product is exact
+Each board has its own weights. They are rounded to binary fractions, so that every sum is exact
 and a value is the same at any batch size and on any device.
 """
 

@@ -50,7 +50,8 @@ def advance(
             own = _fit(runner, own, rates, (turns, targets), np.concatenate(epochs), games.start)
         return own, scores.sum()
 
-    each = [teach(learner, take(weights, n)) for n, learner in enumerate(learners.tolist())]
+    with jax.default_device(runner.hardware.devices[0]):
+        each = [teach(learner, take(weights, n)) for n, learner in enumerate(learners.tolist())]
     weights, scores = jax.tree.map(lambda *leaves: np.stack(leaves), *each)
     return weights, History.point(games.stop, weights.params, scores)
 

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 import jax
 import jax.numpy as jnp
 import numpy as np
+import optax
 from jax import Array, lax
 
 from jaxcheckers.compiler import kernels
@@ -193,12 +194,13 @@ def _learn_from_result(
 def _plays_alone(runner: Runner) -> bool:
     """Whether each learner is to have a core and a pool of one lane, which never waits for others.
 
-    A model's matrix products might round otherwise in one lane than in many, so it is left out.
+    Only weighted sums and plain gradient steps round alike in one lane and in many.
     """
     config, hardware = runner.config, runner.hardware
     sides = config.matchup.a, config.matchup.b
     are_linear = all(isinstance(side.evaluation.function, Linear) for side in sides)
-    return are_linear and hardware.platform == "cpu" and config.learners <= hardware.workers
+    rounds_alike = are_linear and config.optimizer.make is optax.sgd
+    return rounds_alike and hardware.platform == "cpu" and config.learners <= hardware.workers
 
 
 def advance(

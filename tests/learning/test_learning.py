@@ -127,6 +127,13 @@ def test_lambda_0_is_the_default_and_a_learner_does_not_depend_on_the_others():
     assert len({weights["men"] for weights in among.weights}) == 40
 
 
+@pytest.mark.slow
+def test_a_learner_with_adam_does_not_depend_on_the_others_either():
+    settings = {"games": 600, "depth": 1, "workers": 1, "optimizer": "adam", "step_size": 0.01}
+    alone, among = (jc.learn("random:20", learners=n, **settings) for n in (1, 2))
+    assert among.weights[0] == alone.weights[0]
+
+
 def test_on_the_complete_graph_only_the_piece_values_move():
     result = jc.learn("random:66", games=150, learners=8)
     men, kings, subgraph, rank = (result.history.weights[name] for name in NAMES)
