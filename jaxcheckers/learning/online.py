@@ -16,7 +16,6 @@ from typing import Any, NamedTuple, TypeVar
 import jax
 import jax.numpy as jnp
 import numpy as np
-import optax
 from jax import Array, lax
 
 from jaxcheckers.compiler import kernels
@@ -196,6 +195,8 @@ def _plays_alone(runner: Runner) -> bool:
 
     Only weighted sums and plain gradient steps round alike in one lane and in many.
     """
+    import optax  # Here, since it would slow the start of every command.
+
     config, hardware = runner.config, runner.hardware
     sides = config.matchup.a, config.matchup.b
     are_linear = all(isinstance(side.evaluation.function, Linear) for side in sides)
