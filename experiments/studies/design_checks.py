@@ -56,7 +56,7 @@ def gains(seeds=10):
     """The searches are as short as they can be, and the players quick, to give luck most room."""
     graph, gaps = networkx.Graph(jc.as_network("example:abilene").edges), []
     for seed in range(seeds):
-        found = jc.assess(graph, levels=[[("paper", 1)]], effort=0.03, seed=seed)
+        found = jc.assess(graph, levels=[[("paper", 1)]], effort=0.048, seed=seed)
         linked = networkx.compose(graph, networkx.Graph(found.additions["links"]))
         placed = jc.as_network(graph, found.placement["squares"])
         for better, advice in (linked, found.additions), (placed, found.placement):
@@ -67,7 +67,7 @@ def gains(seeds=10):
     print(f"mean difference {statistics.mean(gaps):+.4f} +/- {error:.4f}")
 
 
-def known(effort=0.1):
+def known(effort=0.16):
     """With the usual levels of skill. The barbell's relay is vertex 5, between 4 and 6."""
     barbell = networkx.barbell_graph(5, 1)
     networkx.add_star(barbell, [11, *range(6, 11)])

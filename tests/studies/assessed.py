@@ -7,7 +7,7 @@ import networkx
 import jaxcheckers as jc
 
 LEVELS = [[("paper", 0)], [("paper", 0)]]  # Two levels, with one program to compile.
-QUICK = {"levels": LEVELS, "effort": 0.004}
+QUICK = {"levels": LEVELS, "effort": 0.0064}
 
 
 def two_cliques():

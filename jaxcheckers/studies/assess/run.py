@@ -34,7 +34,7 @@ VARIANTS = tuple(vars(BASE_GAME))
 RULES = ("board", "vary_openings", *RULE_DEFAULTS)
 _SETTINGS = ("seed", "pieces", *RULES, *with_suffixes(VARIANTS, "_a", "_b"))
 
-_WORK = 2_400_000  # On the board of 8.
+_WORK = 1_500_000  # On the board of 8.
 # Its shares: for the two searches, for the pilot of `worth`, and for the fresh games.
 _ADDITIONS, _PLACEMENT, _PILOT = 0.15, 0.2, 0.01
 _EACH_HEADLINE, _OPPONENTS, _WEAK_POINTS = 0.045, 0.11, 0.35
