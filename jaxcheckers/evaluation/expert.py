@@ -38,7 +38,7 @@ CLOSING = (
     {"distance": -0.4, "on_rim": -0.5, "enemies_on_rim": -0.5},
 )
 _CLEAR_LEAD = 16  # That of a king and a man over a king.
-_SPREADS = np.float32([spread for _, spread in FEATURES.values()])
+_SPREADS = np.array([spread for _, spread in FEATURES.values()], np.float32)
 _WEIGHT_LIMIT, _WEIGHT_BITS = 4.0, 10
 _CLOSING_LIMIT, _CLOSING_BITS = 256.0, 7  # The term has 15 bits and its gate 8.
 _PATIENCE, _LONGEST_WAIT = 128, 80  # In plies.
@@ -98,7 +98,8 @@ def untrained(seed: int) -> Params:
     worth = {"men": 2, "kings": 2.5, "cut_off": 0.5}
     weights["difference"][0] = [worth.get(name, 0) for name in FEATURES] * _SPREADS / 2
     weights["together"][0] = 0
-    weights["closing"] = np.float32([[weight for group in CLOSING for weight in group.values()]])
+    closing = [weight for group in CLOSING for weight in group.values()]
+    weights["closing"] = np.array([closing], np.float32)
     return {f"board_{size}": dict(weights) for size in HOMES}
 
 
