@@ -77,7 +77,7 @@ def in_a_pool(job):
 
 def in_the_environment(board):
     """The cost of a step with a random action and auto-reset."""
-    env = jc.make("random:20", "hub:20", board=board, auto_reset=True)
+    env = jc.make("random:12", "hub:12", board=board, auto_reset=True)
 
     def step(_, carry):
         states, keys = carry
@@ -97,8 +97,8 @@ def in_the_environment(board):
 def rows(board):
     """Each job's name and cost."""
     where = {"board": board, "lanes": LANES, "workers": 1}
-    yield "match, depth 3", in_a_pool(lambda: jc.match("random:20", "hub:20", games=2, **where))
-    yield "learning", in_a_pool(lambda: jc.learn("random:20", games=2, learners=LANES, **where))
+    yield "match, depth 3", in_a_pool(lambda: jc.match("random:12", "hub:12", games=2, **where))
+    yield "learning", in_a_pool(lambda: jc.learn("random:12", games=2, learners=LANES, **where))
     yield "environment", in_the_environment(board)
 
 
