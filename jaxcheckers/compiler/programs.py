@@ -98,7 +98,9 @@ class _Stored:
         return self.jit(exported.call, in_shardings=placed)
 
 
-def _exported(path: Path, function: Any, types: Any, platform: str) -> export.Exported:
+def _exported(
+    path: Path, function: Callable[..., Any], types: Any, platform: str
+) -> export.Exported:
     """The trace in a file, which is written anew if it is missing or its checksum is wrong."""
     for kind in tuple.__subclasses__():  # JAX saves only the named tuples that it was told of.
         if kind.__module__.startswith("jaxcheckers."):
